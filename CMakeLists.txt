@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The plugins load into clang 22, so that is also the default compiler.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER clang++-22)
+endif()
+
+project(Spoke VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SPOKE_BUILD_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Werror)
+
+find_program(SPOKE_CCACHE ccache)
+if(SPOKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${SPOKE_CCACHE})
+endif()
+
+# The build tree has the layout of an installation.
+set(SPOKE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(SPOKE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+set(SPOKE_PRIVATE_LIB_DIR ${SPOKE_LIB_DIR}/spoke)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+add_subdirectory(src/support)
+add_subdirectory(src/backends/cpu)
+add_subdirectory(src/backends/cuda)
+add_subdirectory(src/runtime/kernels)
+add_subdirectory(src/runtime)
+add_subdirectory(src/compiler)
+add_subdirectory(cli)
+
+if(SPOKE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

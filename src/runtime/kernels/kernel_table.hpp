@@ -1,0 +1,33 @@
+// Finds the code for a launch: in memory, else in the disk cache, else from the compiler library.
+#pragma once
+
+#include <memory>
+
+#include <sycl/abi/image.hpp>
+#include <sycl/abi/launch.hpp>
+
+#include "backend/context.hpp"
+
+namespace spoke::runtime {
+
+struct loaded_kernel {
+  std::unique_ptr<backend::kernel> code;
+  kernel_properties properties;
+};
+
+// The kernels of one context on one device. Thread-safe.
+class kernel_table {
+ public:
+  kernel_table(backend::context& context, backend::device& device);
+  ~kernel_table();
+
+  // The variant that suits `launch`, which is within the device's limits. The result lives as long
+  // as the table, even if the kernel's image is unloaded. Allocates nothing once it is in memory.
+  const loaded_kernel& find(const abi::kernel& kernel, const abi::launch& launch);
+
+ private:
+  struct state;
+  std::unique_ptr<state> state_;
+};
+
+}  // namespace spoke::runtime

@@ -1,0 +1,9 @@
+find_package(GTest REQUIRED)
+
+add_subdirectory(harness)
+add_subdirectory(api)
+add_subdirectory(backends)
+add_subdirectory(compiler)
+add_subdirectory(cuda)
+add_subdirectory(driver)
+add_subdirectory(kernels)
