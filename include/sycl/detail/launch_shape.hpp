@@ -1,0 +1,40 @@
+// Describes SYCL's index spaces to the runtime, and hands a kernel its item.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <sycl/abi/launch.hpp>
+#include <sycl/item.hpp>
+#include <sycl/nd_range.hpp>
+
+namespace sycl::detail {
+
+template <int Dimensions>
+void store_by_axis(const range<Dimensions>& extent, std::size_t (&axes)[3]) {
+  for (int axis = 0; axis < Dimensions; ++axis) axes[axis] = extent[Dimensions - 1 - axis];
+}
+
+template <int Dimensions>
+spoke::abi::launch shape_of(const range<Dimensions>& extent) {
+  spoke::abi::launch shape;
+  shape.kind = spoke::abi::launch_kind::range;
+  shape.dimensions = Dimensions;
+  store_by_axis(extent, shape.global_size);
+  return shape;
+}
+
+template <int Dimensions>
+spoke::abi::launch shape_of(const nd_range<Dimensions>& space) {
+  spoke::abi::launch shape = shape_of(space.get_global_range());
+  shape.kind = spoke::abi::launch_kind::nd_range;
+  store_by_axis(space.get_local_range(), shape.local_size);
+  return shape;
+}
+
+// Kernels that take `auto` get the plain `item<Dimensions>`, which their helpers tend to name.
+template <int Dimensions, typename Kernel, typename... Reducers>
+using item_for =
+    item<Dimensions, std::is_invocable_v<const Kernel&, item<Dimensions>, Reducers&...>>;
+
+}  // namespace sycl::detail

@@ -1,0 +1,77 @@
+// The members that `group` and `nd_item` have in common.
+#pragma once
+
+#include <cstddef>
+
+#include <sycl/access.hpp>
+#include <sycl/detail/launch_queries.hpp>
+#include <sycl/device_event.hpp>
+#include <sycl/id.hpp>
+#include <sycl/memory_model.hpp>
+#include <sycl/multi_ptr.hpp>
+
+namespace sycl::detail {
+
+template <int Dimensions>
+class work_group_member {
+ public:
+  static constexpr int dimensions = Dimensions;
+
+  id<Dimensions> get_local_id() const noexcept {
+    return query_all<id<Dimensions>, __spoke_local_id>();
+  }
+  std::size_t get_local_id(int dimension) const noexcept {
+    return query_dimension<Dimensions, __spoke_local_id>(dimension);
+  }
+  range<Dimensions> get_local_range() const noexcept {
+    return query_all<range<Dimensions>, __spoke_local_size>();
+  }
+  std::size_t get_local_range(int dimension) const noexcept {
+    return query_dimension<Dimensions, __spoke_local_size>(dimension);
+  }
+  range<Dimensions> get_group_range() const noexcept {
+    return query_all<range<Dimensions>, __spoke_group_count>();
+  }
+  std::size_t get_group_range(int dimension) const noexcept {
+    return query_dimension<Dimensions, __spoke_group_count>(dimension);
+  }
+  range<Dimensions> get_global_range() const noexcept {
+    return query_all<range<Dimensions>, __spoke_global_size>();
+  }
+  std::size_t get_global_range(int dimension) const noexcept {
+    return query_dimension<Dimensions, __spoke_global_size>(dimension);
+  }
+  std::size_t get_local_linear_id() const noexcept {
+    return linear_index(get_local_id(), get_local_range());
+  }
+  std::size_t get_group_linear_id() const noexcept {
+    return linear_index(query_all<id<Dimensions>, __spoke_group_id>(), get_group_range());
+  }
+
+  // `stride` spaces the elements in global memory.
+  template <typename To, access::address_space ToSpace, access::decorated ToDecoration,
+            typename From, access::address_space FromSpace, access::decorated FromDecoration>
+  device_event async_work_group_copy(multi_ptr<To, ToSpace, ToDecoration> to,
+                                     multi_ptr<From, FromSpace, FromDecoration> from,
+                                     std::size_t count, std::size_t stride = 1) const noexcept {
+    constexpr bool to_local = ToSpace == access::address_space::local_space;
+    const std::size_t to_stride = to_local ? 1 : stride;
+    const std::size_t from_stride = to_local ? stride : 1;
+    for (std::size_t first = 0; first < count; first += local_linear_size())
+      if (const std::size_t i = first + get_local_linear_id(); i < count)
+        to.get()[i * to_stride] = from.get()[i * from_stride];
+    return device_event(in_kernel{});
+  }
+
+  template <typename... Events>
+  void wait_for(Events...) const noexcept {
+    device_event(in_kernel{}).wait();
+  }
+
+  template <access_mode = access_mode::read_write>
+  void mem_fence(access::fence_space = access::fence_space::global_and_local) const {
+    atomic_fence(memory_order::acq_rel, memory_scope::work_group);
+  }
+};
+
+}  // namespace sycl::detail

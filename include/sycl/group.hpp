@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <sycl/detail/work_group_member.hpp>
+#include <sycl/sub_group.hpp>
+
+namespace sycl {
+
+template <int Dimensions = 1>
+class group : public detail::work_group_member<Dimensions> {
+ public:
+  using id_type = id<Dimensions>;
+  using range_type = range<Dimensions>;
+  using linear_id_type = std::size_t;
+  static constexpr memory_scope fence_scope = memory_scope::work_group;
+
+  group() = delete;
+  explicit group(detail::in_kernel) noexcept {}
+
+  id_type get_group_id() const noexcept { return detail::query_all<id_type, __spoke_group_id>(); }
+  std::size_t get_group_id(int dimension) const noexcept {
+    return detail::query_dimension<Dimensions, __spoke_group_id>(dimension);
+  }
+  std::size_t operator[](int dimension) const noexcept { return get_group_id(dimension); }
+  range_type get_max_local_range() const noexcept { return this->get_local_range(); }
+  std::size_t get_group_linear_range() const noexcept { return this->get_group_range().size(); }
+  std::size_t get_local_linear_range() const noexcept { return this->get_local_range().size(); }
+  bool leader() const noexcept { return this->get_local_linear_id() == 0; }
+
+  // SYCL 1.2.1's names.
+  id_type get_id() const noexcept { return get_group_id(); }
+  std::size_t get_id(int dimension) const noexcept { return get_group_id(dimension); }
+  std::size_t get_linear_id() const noexcept { return this->get_group_linear_id(); }
+
+  // A work-item can only ever hold its own group.
+  friend bool operator==(const group&, const group&) noexcept { return true; }
+  friend bool operator!=(const group&, const group&) noexcept { return false; }
+};
+
+template <typename T>
+struct is_group : std::false_type {};
+template <int Dimensions>
+struct is_group<group<Dimensions>> : std::true_type {};
+template <>
+struct is_group<sub_group> : std::true_type {};
+template <typename T>
+inline constexpr bool is_group_v = is_group<T>::value;
+
+namespace detail {
+template <typename T>
+using if_group = only_if<is_group_v<T>>;
+}
+
+template <typename Group, detail::if_group<Group> = 0>
+void group_barrier(Group, memory_scope scope = Group::fence_scope) {
+  const bool reaches_beyond_group = scope > Group::fence_scope;
+  if (reaches_beyond_group) atomic_fence(memory_order::release, scope);
+  __spoke_barrier(detail::to_abi(Group::fence_scope));
+  if (reaches_beyond_group) atomic_fence(memory_order::acquire, scope);
+}
+
+}  // namespace sycl
