@@ -1,0 +1,22 @@
+set(SPOKE_TEST_BIN_DIR ${PROJECT_BINARY_DIR}/test/bin CACHE INTERNAL "")
+set(SPOKE_TEST_CACHE_DIR ${PROJECT_BINARY_DIR}/test/cache CACHE INTERNAL "")
+
+# spoke_add_unit_test(name sources... [LIBRARIES targets...]): a GoogleTest program.
+function(spoke_add_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_include_directories(${name} PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/test)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${SPOKE_TEST_BIN_DIR} BUILD_RPATH_USE_ORIGIN ON)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT SPOKE_CACHE_DIR=${SPOKE_TEST_CACHE_DIR} TIMEOUT 600)
+endfunction()
+
+# spoke_add_kernel_test(name sources... [LIBRARIES targets...]): the same, compiled by spoke++.
+function(spoke_add_kernel_test name)
+  spoke_add_unit_test(${name} ${ARGN})
+  spoke_compile_kernels(${name})
+endfunction()
