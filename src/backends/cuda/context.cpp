@@ -1,0 +1,83 @@
+#include "backends/cuda/context.hpp"
+
+#include <limits>
+
+#include "backends/cuda/kernel.hpp"
+#include "backends/cuda/stream.hpp"
+
+namespace spoke::cuda {
+namespace {
+
+using backend::memory_kind;
+
+constexpr std::size_t driver_alignment = 256;
+
+status allocate_natively(void** memory, memory_kind kind, std::size_t bytes) {
+  if (kind == memory_kind::host)
+    return driver.allocate_host(memory, bytes, host_memory_portable_and_mapped);
+  if (kind == memory_kind::shared)
+    return driver.allocate_managed(memory, bytes, managed_memory_attach_global);
+  return driver.allocate_device(memory, bytes);
+}
+
+}  // namespace
+
+context::context(std::span<backend::device* const> devices) {
+  for (backend::device* each : devices) devices_.emplace_back(static_cast<device&>(*each));
+}
+
+device& context::device_for(backend::device* owner) {
+  return owner != nullptr ? static_cast<device&>(*owner) : devices_.front().owner;
+}
+
+void* context::allocate(backend::device* owner, memory_kind kind, std::size_t bytes,
+                        std::size_t alignment) {
+  device& gpu = device_for(owner);
+  // The driver grants managed memory of almost any size, and fails only when it is used.
+  const std::size_t limit = kind == memory_kind::host ? std::numeric_limits<std::ptrdiff_t>::max()
+                                                      : gpu.info().max_allocation_bytes;
+  const std::size_t padding = alignment > driver_alignment ? alignment - driver_alignment : 0;
+  if (bytes > limit || padding > limit - bytes) return nullptr;
+
+  const context_scope scope(gpu.primary_context());
+  void* memory = nullptr;
+  std::size_t space = bytes + padding;
+  const status result = allocate_natively(&memory, kind, space);
+  if (result == status::out_of_memory || result == status::invalid_value) return nullptr;
+  check(result, "allocate memory for the GPU");
+
+  void* aligned = memory;
+  if (padding != 0 && std::align(alignment, bytes, aligned, space) != memory) {
+    const std::scoped_lock lock(mutex_);
+    padded_.emplace(aligned, memory);
+  }
+  return aligned;
+}
+
+void context::release(backend::device* owner, memory_kind kind, void* memory,
+                      std::size_t /*bytes*/) noexcept {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto entry = padded_.extract(memory)) memory = entry.mapped();
+  }
+  const context_scope scope(device_for(owner).primary_context());
+  (kind == memory_kind::host ? driver.free_host : driver.free_device)(memory);
+}
+
+std::unique_ptr<backend::kernel> context::load(backend::device& owner,
+                                               const compile_request& request,
+                                               const compiled_kernel& compiled,
+                                               const std::filesystem::path& /*file*/) {
+  auto loaded = std::make_unique<kernel>(device_for(&owner), compiled.code, request.source_name);
+  loaded->variant = request.variant;
+  loaded->may_fail = compiled.properties.may_fail != 0;
+  return loaded;
+}
+
+std::unique_ptr<backend::stream> context::create_stream(backend::device& owner) {
+  for (device_resources& each : devices_)
+    if (&each.owner == &owner) return std::make_unique<stream>(each);
+  fail(error_kind::invalid, "{} is not one of the context's devices", owner.info().name);
+}
+
+}  // namespace spoke::cuda

@@ -1,0 +1,44 @@
+// One NVIDIA GPU.
+#pragma once
+
+#include <mutex>
+
+#include "backend/device.hpp"
+#include "backends/cuda/driver.hpp"
+#include "backends/cuda/math_library.hpp"
+
+namespace spoke::cuda {
+
+// As the driver reports it: 12080 is CUDA 12.8.
+struct driver_version {
+  int number;
+
+  std::string text() const { return fmt::format("CUDA {}.{}", number / 1000, number % 1000 / 10); }
+  std::uint32_t newest_ptx() const;
+};
+
+class device final : public backend::device {
+ public:
+  // Throws if Spoke cannot use this GPU.
+  device(int ordinal, driver_version version, const math_library& math);
+
+  const backend::device_info& info() const override { return info_; }
+  const compile_target& target() const override { return target_; }
+
+  device_handle handle() const { return handle_; }
+
+  // Retained on first use and never released: its last release would reset it, and making it again
+  // is slow.
+  context_handle primary_context();
+
+ private:
+  std::uint32_t attribute(device_attribute which) const;
+
+  device_handle handle_ = 0;
+  backend::device_info info_;
+  compile_target target_;
+  std::mutex mutex_;
+  context_handle primary_context_ = nullptr;
+};
+
+}  // namespace spoke::cuda

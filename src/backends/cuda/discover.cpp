@@ -1,0 +1,77 @@
+#include "backends/cuda/discover.hpp"
+
+#include <optional>
+#include <utility>
+
+#include "backends/cuda/context.hpp"
+#include "backends/cuda/device.hpp"
+
+namespace spoke::cuda {
+namespace {
+
+constexpr driver_version oldest_driver{11040};
+
+class platform final : public backend::platform {
+ public:
+  platform(driver_version version, std::vector<std::unique_ptr<device>> devices)
+      : info_{backend::api::cuda, "NVIDIA CUDA", "NVIDIA Corporation", version.text()},
+        owned_(std::move(devices)) {
+    for (const std::unique_ptr<device>& each : owned_) devices_.push_back(each.get());
+  }
+
+  const backend::platform_info& info() const override { return info_; }
+  std::span<backend::device* const> devices() const override { return devices_; }
+
+  std::unique_ptr<backend::context> create_context(
+      std::span<backend::device* const> devices) override {
+    return std::make_unique<context>(devices);
+  }
+
+ private:
+  backend::platform_info info_;
+  std::vector<std::unique_ptr<device>> owned_;
+  std::vector<backend::device*> devices_;
+};
+
+driver_version start_driver() {
+  load_driver();
+  if (const status result = driver.init(0); result != status::success)
+    throw describe(result, error_kind::runtime, "start the NVIDIA driver");
+  driver_version version{};
+  check(driver.get_version(&version.number), "ask the NVIDIA driver's version");
+  if (version.number < oldest_driver.number)
+    fail(error_kind::runtime,
+         "the NVIDIA driver supports {}, and Spoke needs {}. Update the driver to 470 or later.",
+         version.text(), oldest_driver.text());
+  return version;
+}
+
+// One GPU that Spoke cannot use does not hide the others.
+std::vector<std::unique_ptr<device>> usable_devices(driver_version version) {
+  int count = 0;
+  check(driver.get_device_count(&count), "count the NVIDIA GPUs");
+  const math_library math = find_math_library();
+  std::vector<std::unique_ptr<device>> devices;
+  std::optional<error> refusal;
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    try {
+      devices.push_back(std::make_unique<device>(ordinal, version, math));
+    } catch (const error& reason) {
+      refusal = reason;
+    }
+  }
+  if (devices.empty())
+    throw refusal.value_or(describe(status::no_device, error_kind::runtime, "find an NVIDIA GPU"));
+  return devices;
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<backend::platform>> discover() {
+  const driver_version version = start_driver();
+  std::vector<std::unique_ptr<backend::platform>> platforms;
+  platforms.push_back(std::make_unique<platform>(version, usable_devices(version)));
+  return platforms;
+}
+
+}  // namespace spoke::cuda

@@ -1,0 +1,22 @@
+// PTX that the driver has compiled for one GPU.
+#pragma once
+
+#include <string>
+
+#include "backend/stream.hpp"
+#include "backends/cuda/device.hpp"
+
+namespace spoke::cuda {
+
+struct kernel final : backend::kernel {
+  // The PTX exports `compiled_entry_name`. Throws with the driver's log if it is refused.
+  kernel(device& owner, const std::string& ptx, std::string_view source_name);
+
+  std::string name;
+  unique_module module;
+  function_handle function = nullptr;
+  kernel_variant variant;
+  bool may_fail = false;
+};
+
+}  // namespace spoke::cuda
