@@ -36,6 +36,8 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
+include(cmake/compile_kernels.cmake)
+
 add_subdirectory(src/support)
 add_subdirectory(src/backends/cpu)
 add_subdirectory(src/backends/cuda)

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <sycl/abi/image.hpp>
+#include <sycl/detail/kernel_attributes.hpp>
 
-// The compiler replaces each call with the address of the entry's descriptor.
+// The compiler replaces each call with the address of the entry's descriptor. `spelling` is a
+// constant that holds "[T = the kernel's name]".
 extern "C" const spoke::abi::kernel* __spoke_kernel(void (*entry)(const void*),
                                                     std::size_t closure_size,
-                                                    std::size_t closure_alignment) noexcept;
+                                                    std::size_t closure_alignment,
+                                                    const char* spelling) noexcept;
 
 namespace sycl::detail {
 
@@ -20,9 +24,16 @@ void kernel_entry(const void* closure) {
   (*static_cast<const Body*>(closure))();
 }
 
+template <typename T>
+constexpr const char* spelling_of() {
+  return __PRETTY_FUNCTION__;
+}
+
 template <typename Name, typename Kernel, typename Body>
 const spoke::abi::kernel& kernel_of() {
-  return *__spoke_kernel(&kernel_entry<Name, Kernel, Body>, sizeof(Body), alignof(Body));
+  constexpr const char* spelling =
+      spelling_of<std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>>();
+  return *__spoke_kernel(&kernel_entry<Name, Kernel, Body>, sizeof(Body), alignof(Body), spelling);
 }
 
 }  // namespace sycl::detail

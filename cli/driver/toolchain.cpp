@@ -1,0 +1,81 @@
+#include "driver/toolchain.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/error.hpp"
+
+namespace spoke::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_program(const fs::path& path) { return access(path.c_str(), X_OK) == 0; }
+
+std::vector<char*> pointers_to(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+toolchain find_toolchain() {
+  return {fs::read_symlink("/proc/self/exe").parent_path().parent_path(),
+          is_program(SPOKE_CLANG) ? SPOKE_CLANG : "clang++-22"};
+}
+
+std::vector<std::string> toolchain::compile_command() const {
+  const fs::path plugins = prefix / "lib/spoke";
+  std::vector<std::string> command{
+      clang, "--start-no-unused-arguments", "-D__SPOKE__",
+      "-fplugin=" + (plugins / "libspoke-front-end.so").string(),
+      "-fpass-plugin=" + (plugins / "libspoke-pass.so").string(),
+      // Without a record file this only makes clang track source lines, which errors in kernels
+      // need, and it adds no debug information.
+      "-Xclang", "-opt-record-format", "-Xclang", "yaml",
+      // This would run before the pass, and its records of variables do not survive inlining there.
+      "-Xclang", "-fexperimental-assignment-tracking=disabled"};
+  // Naming /usr/include again would move it ahead of the C++ library, which breaks #include_next.
+  if (prefix != "/usr") command.push_back("-isystem" + (prefix / "include").string());
+  command.emplace_back("--end-no-unused-arguments");
+  return command;
+}
+
+std::vector<std::string> toolchain::link_options(const command_line& line) const {
+  const std::string libraries = prefix / "lib";
+  std::vector<std::string> options{"-L" + libraries, "-lspoke",  "-Xlinker",
+                                   "-rpath",         "-Xlinker", libraries};
+  // lld is faster than GNU ld, and takes -flto objects without a plugin.
+  if (!line.has({"-fuse-ld=*", "--ld-path=*"}) && is_program(clang.parent_path() / "ld.lld"))
+    options.emplace_back("-fuse-ld=lld");
+  return options;
+}
+
+void execute(const std::vector<std::string>& command) {
+  execvp(command[0].c_str(), pointers_to(command).data());
+  fail(error_kind::runtime, "cannot run {}: {}{}", command[0], std::strerror(errno),
+       errno == ENOENT ? "; install clang 22 (Debian's package is clang-22)" : "");
+}
+
+bool run_quietly(const std::vector<std::string>& command) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+  pid_t child = 0;
+  const int refusal = posix_spawnp(&child, command[0].c_str(), &actions, nullptr,
+                                   pointers_to(command).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  int status = 0;
+  return refusal == 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+}  // namespace spoke::driver

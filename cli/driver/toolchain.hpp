@@ -1,0 +1,31 @@
+// The programs and files that spoke++ puts together.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "driver/command_line.hpp"
+
+namespace spoke::driver {
+
+struct toolchain {
+  std::filesystem::path prefix;  // of the installation that this program is in
+  std::filesystem::path clang;
+
+  // Clang and the options that make it a SYCL compiler.
+  std::vector<std::string> compile_command() const;
+
+  // What follows the user's arguments when they link.
+  std::vector<std::string> link_options(const command_line& line) const;
+};
+
+toolchain find_toolchain();
+
+// Replaces this process.
+[[noreturn]] void execute(const std::vector<std::string>& command);
+
+// Runs a command without input or output, and returns whether it succeeded.
+bool run_quietly(const std::vector<std::string>& command);
+
+}  // namespace spoke::driver

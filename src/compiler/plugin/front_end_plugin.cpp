@@ -1,0 +1,138 @@
+// Teaches clang the kernel attributes of <sycl/detail/kernel_attributes.hpp>. Each becomes an
+// annotation on the call operator, which clang instantiates with its template and emits for the
+// pass.
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
+#include <clang/Basic/ParsedAttrInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Sema/SemaConsumer.h>
+#include <clang/Sema/TemplateInstCallback.h>
+
+#include "compiler/plugin/annotations.hpp"
+
+namespace spoke::plugin {
+namespace {
+
+// Before a declaration this handles the attribute itself. After the parameters, as on a lambda,
+// clang takes it for its own annotate_type and records it in the function's type.
+struct kernel_attribute : clang::ParsedAttrInfo {
+  kernel_attribute() : ParsedAttrInfo(clang::AttributeCommonInfo::AT_AnnotateType) {
+    using info = clang::AttributeCommonInfo;
+    static constexpr Spelling spellings[] = {
+        {info::AS_CXX11, "sycl::spoke_kernel_attribute"},
+        {info::AS_CXX11, "intel::spoke_kernel_attribute"},
+        {info::AS_CXX11, "cl::spoke_kernel_attribute"},
+        {info::AS_CXX11, "spoke_kernel_attribute"},
+        {info::AS_GNU, "spoke_kernel_attribute"},
+        // For __has_cpp_attribute, where the macros do not expand.
+        {info::AS_CXX11, "reqd_sub_group_size"},
+        {info::AS_CXX11, "reqd_work_group_size"},
+        {info::AS_CXX11, "work_group_size_hint"},
+        {info::AS_CXX11, "vec_type_hint"}};
+    Spellings = spellings;
+    NumArgs = 1;
+    OptArgs = 15;  // any number
+    AcceptsExprPack = true;
+    HasCustomParsing = true;
+    IsType = true;
+  }
+
+  AttrHandling handleDeclAttribute(clang::Sema& sema, clang::Decl* declaration,
+                                   const clang::ParsedAttr& parsed) const override {
+    clang::Attr* annotation = sema.CreateAnnotationAttr(parsed);
+    if (annotation == nullptr) return AttributeNotApplied;
+    declaration->addAttr(annotation);
+    return AttributeApplied;
+  }
+};
+
+// An instantiation has its pattern's annotation with the arguments filled in, while the one in its
+// type still depends on the template's parameters.
+void hoist(const clang::AnnotateTypeAttr& in_type, clang::FunctionDecl& function) {
+  const llvm::StringRef name = in_type.getAnnotation();
+  if (!name.starts_with(annotation_prefix)) return;
+  for (const auto* present : function.specific_attrs<clang::AnnotateAttr>())
+    if (present->getAnnotation() == name) return;
+  function.addAttr(clang::AnnotateAttr::CreateImplicit(function.getASTContext(), name,
+                                                       in_type.args_begin(), in_type.args_size(),
+                                                       in_type.getRange()));
+}
+
+void hoist_from_type(clang::FunctionDecl& function) {
+  const clang::TypeSourceInfo* written = function.getTypeSourceInfo();
+  if (written == nullptr) return;
+  clang::TypeLoc type = written->getTypeLoc();
+  while (auto attributed = type.getAsAdjusted<clang::AttributedTypeLoc>()) {
+    if (const auto* annotation = attributed.getAttrAs<clang::AnnotateTypeAttr>())
+      hoist(*annotation, function);
+    type = attributed.getModifiedLoc();
+  }
+}
+
+// A lambda's class is a member of the function around it, so no statement needs a visit.
+void hoist_within(clang::Decl* declaration) {
+  if (const auto* generic = llvm::dyn_cast_or_null<clang::TemplateDecl>(declaration))
+    declaration = generic->getTemplatedDecl();
+  if (declaration == nullptr) return;
+  if (const auto* befriended = llvm::dyn_cast<clang::FriendDecl>(declaration))
+    return hoist_within(befriended->getFriendDecl());
+  if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) hoist_from_type(*function);
+  if (const auto* scope = llvm::dyn_cast<clang::DeclContext>(declaration))
+    for (clang::Decl* member : scope->noload_decls()) hoist_within(member);
+}
+
+// A template may be instantiated before the declaration around it is complete.
+struct instantiation_watcher : clang::TemplateInstantiationCallback {
+  void initialize(const clang::Sema&) override {}
+  void finalize(const clang::Sema&) override {}
+
+  void atTemplateBegin(const clang::Sema&, const clang::Sema::CodeSynthesisContext& step) override {
+    if (const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(step.Entity))
+      hoist_within(function->getTemplateInstantiationPattern());
+    else if (auto* record = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(step.Entity))
+      hoist_within(record->getTemplateInstantiationPattern());
+    else if (llvm::isa_and_nonnull<clang::FunctionTemplateDecl>(step.Entity))
+      hoist_within(step.Entity);
+  }
+
+  void atTemplateEnd(const clang::Sema&, const clang::Sema::CodeSynthesisContext&) override {}
+};
+
+struct attribute_hoister : clang::SemaConsumer {
+  void InitializeSema(clang::Sema& sema) override {
+    sema.TemplateInstCallbacks.push_back(std::make_unique<instantiation_watcher>());
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group) {
+      hoist_within(declaration);
+      // The class of a lambda that initialises a global is not a top-level declaration.
+      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration))
+        if (auto* record = variable->getType()->getAsCXXRecordDecl(); record && record->isLambda())
+          hoist_within(record);
+    }
+    return true;
+  }
+
+  // The default would walk each declaration that a precompiled header brings.
+  void HandleInterestingDecl(clang::DeclGroupRef) override {}
+};
+
+struct hoist_action : clang::PluginASTAction {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&,
+                                                        llvm::StringRef) override {
+    return std::make_unique<attribute_hoister>();
+  }
+  bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>&) override {
+    return true;
+  }
+  ActionType getActionType() override { return AddBeforeMainAction; }
+};
+
+const clang::ParsedAttrInfoRegistry::Add<kernel_attribute> attribute_entry("spoke", "");
+const clang::FrontendPluginRegistry::Add<hoist_action> action_entry("spoke", "");
+
+}  // namespace
+}  // namespace spoke::plugin

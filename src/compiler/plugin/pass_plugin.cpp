@@ -1,0 +1,69 @@
+// The pass that splits a translation unit into host code and an embedded device image.
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+
+#include "compiler/plugin/check_device_code.hpp"
+#include "compiler/plugin/clone_device_code.hpp"
+#include "compiler/plugin/embed_image.hpp"
+#include "compiler/plugin/find_kernels.hpp"
+#include "compiler/plugin/finish_host.hpp"
+
+namespace spoke::plugin {
+namespace {
+
+// What a pipeline of opt can ask for: "spoke-embed" as clang runs it, or "spoke-embed<print>",
+// which also shows the device module.
+struct embed_pass : llvm::PassInfoMixin<embed_pass> {
+  bool prints_image = false;
+
+  static bool isRequired() { return true; }
+
+  llvm::PreservedAnalyses run(llvm::Module& host, llvm::ModuleAnalysisManager& analyses) const {
+    std::vector<kernel> kernels = find_kernels(host);
+    if (!kernels.empty())
+      move_to_image(
+          host, kernels,
+          analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(host).getManager());
+    define_host_builtins(host);  // last: only what the host still calls needs a body
+    return llvm::PreservedAnalyses::none();
+  }
+
+  void move_to_image(llvm::Module& host, std::span<kernel> kernels,
+                     llvm::FunctionAnalysisManager& analyses) const {
+    const std::unique_ptr<llvm::Module> device = clone_device_code(host, kernels);
+    check_device_code(*device, kernels, analyses);
+    erase_unreached(*device, kernels);  // after the check, which may inline
+
+    llvm::SmallVector<llvm::GlobalValue*> marked;
+    for (const kernel& each : kernels)
+      for (llvm::Value* operand : each.marker->operands())
+        if (auto* global = llvm::dyn_cast<llvm::GlobalValue>(operand)) marked.push_back(global);
+    llvm::GlobalVariable& descriptors = embed_image(host, *device, kernels);
+    erase_unused(marked);
+    hide_launchers(descriptors);
+    if (prints_image) device->print(llvm::outs(), nullptr);
+  }
+};
+
+void register_passes(llvm::PassBuilder& builder) {
+  // First in the pipeline, so that kernels are not yet optimised or instrumented for the host.
+  builder.registerPipelineStartEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(embed_pass());
+      });
+  builder.registerPipelineParsingCallback([](llvm::StringRef name, llvm::ModulePassManager& passes,
+                                             llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+    const bool prints_image = name.consume_back("<print>");
+    if (name != "spoke-embed") return false;
+    passes.addPass(embed_pass{{}, prints_image});
+    return true;
+  });
+}
+
+}  // namespace
+}  // namespace spoke::plugin
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "spoke", "1", spoke::plugin::register_passes};
+}
