@@ -1,0 +1,19 @@
+add_library(spoke_backend_cpu STATIC
+  cgroup.cpp
+  command_ring.cpp
+  commands.cpp
+  discover.cpp
+  fork_hook.cpp
+  job.cpp
+  kernel.cpp
+  memory.cpp
+  pool.cpp
+  processor.cpp
+  stream.cpp
+  threads.cpp
+  timeline.cpp)
+target_compile_definitions(spoke_backend_cpu PRIVATE SPOKE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spoke_backend_cpu PUBLIC spoke_support)
+
+# The workers outlive any dlclose, so their code must too.
+target_link_options(spoke_backend_cpu INTERFACE LINKER:-z,nodelete)

@@ -1,0 +1,77 @@
+#include "backends/cpu/discover.hpp"
+
+#include "backend/context.hpp"
+#include "backends/cpu/kernel.hpp"
+#include "backends/cpu/memory.hpp"
+#include "backends/cpu/pool.hpp"
+#include "backends/cpu/processor.hpp"
+#include "backends/cpu/stream.hpp"
+
+namespace spoke::cpu {
+namespace {
+
+class device final : public backend::device {
+ public:
+  const backend::device_info& info() const override { return processor_.info; }
+  const compile_target& target() const override { return processor_.target; }
+  pool& threads() const { return *pool_; }
+
+ private:
+  processor processor_ = describe_processor();
+  pool* pool_ = new pool(processor_.info.compute_units);
+};
+
+class context final : public backend::context {
+ public:
+  explicit context(device& cpu) : device_(cpu) {}
+
+  // The system would promise more than it has, and kill the process that then uses it.
+  void* allocate(backend::device*, backend::memory_kind, std::size_t bytes,
+                 std::size_t alignment) override {
+    if (bytes > device_.info().max_allocation_bytes) return nullptr;
+    return allocate_memory(bytes, alignment);
+  }
+
+  void release(backend::device*, backend::memory_kind, void* memory,
+               std::size_t bytes) noexcept override {
+    release_memory(memory, bytes);
+  }
+
+  std::unique_ptr<backend::kernel> load(backend::device&, const compile_request& request,
+                                        const compiled_kernel& compiled,
+                                        const std::filesystem::path& file) override {
+    return load_kernel(request, compiled, file);
+  }
+
+  std::unique_ptr<backend::stream> create_stream(backend::device&) override {
+    return make_stream(device_.threads());
+  }
+
+ private:
+  device& device_;
+};
+
+class platform final : public backend::platform {
+ public:
+  const backend::platform_info& info() const override { return info_; }
+  std::span<backend::device* const> devices() const override { return {&listed_, 1}; }
+
+  std::unique_ptr<backend::context> create_context(std::span<backend::device* const>) override {
+    return std::make_unique<context>(device_);
+  }
+
+ private:
+  backend::platform_info info_{backend::api::native_cpu, "Spoke CPU", "Spoke", SPOKE_VERSION};
+  device device_;
+  backend::device* listed_ = &device_;
+};
+
+}  // namespace
+
+std::vector<std::unique_ptr<backend::platform>> discover() {
+  std::vector<std::unique_ptr<backend::platform>> platforms;
+  platforms.push_back(std::make_unique<platform>());
+  return platforms;
+}
+
+}  // namespace spoke::cpu

@@ -1,0 +1,48 @@
+// What a thread needs in order to run kernels, be it a worker or one of the program's own.
+#pragma once
+
+#include <xmmintrin.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <system_error>
+
+namespace spoke::cpu {
+
+// The CPUs that the process may run on.
+std::uint32_t allowed_cpu_count();
+
+// A detached thread with a large stack, which takes none of the program's signals.
+std::error_code start_worker_thread(void* (*body)(void*), void* argument);
+
+// Names the calling thread, and frees it from the affinity of the one that started it.
+void prepare_worker_thread();
+
+// False on a small or nearly full stack, and on one that the program made itself.
+bool stack_has_room_for_kernels();
+
+// The calling thread's own memory, aligned for a kernel. Valid until its next call; null if memory
+// is short.
+std::byte* thread_memory(std::size_t bytes);
+
+// While it lives, the thread rounds to nearest, keeps subnormals and traps nothing. Afterwards the
+// program has its own modes and exception flags again.
+class default_float_modes {
+ public:
+  default_float_modes() {
+    if ((saved_ & ~exception_flags) != default_modes) _mm_setcsr(default_modes);
+  }
+  default_float_modes(const default_float_modes&) = delete;
+  default_float_modes& operator=(const default_float_modes&) = delete;
+  ~default_float_modes() {
+    if (_mm_getcsr() != saved_) _mm_setcsr(saved_);
+  }
+
+ private:
+  static constexpr unsigned default_modes = _MM_MASK_MASK;
+  static constexpr unsigned exception_flags = _MM_EXCEPT_MASK;
+
+  unsigned saved_ = _mm_getcsr();
+};
+
+}  // namespace spoke::cpu
