@@ -10,6 +10,8 @@
 
 namespace spoke::runtime {
 
+class code_store;
+
 struct loaded_kernel {
   std::unique_ptr<backend::kernel> code;
   kernel_properties properties;
@@ -18,7 +20,9 @@ struct loaded_kernel {
 // The kernels of one context on one device. Thread-safe.
 class kernel_table {
  public:
-  kernel_table(backend::context& context, backend::device& device);
+  // Without a `store`, code comes from the installed compiler.
+  kernel_table(backend::context& context, backend::device& device,
+               const code_store* store = nullptr);
   ~kernel_table();
 
   // The variant that suits `launch`, which is within the device's limits. The result lives as long

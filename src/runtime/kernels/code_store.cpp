@@ -1,0 +1,81 @@
+#include "runtime/kernels/code_store.hpp"
+
+#include <cstdio>
+#include <utility>
+
+#include "support/cache_directory.hpp"
+#include "support/error.hpp"
+#include "support/settings.hpp"
+#include "support/shared_library.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+constexpr std::uint64_t default_cache_megabytes = 512;
+constexpr std::uint64_t max_cache_megabytes = std::uint64_t{1} << 30;
+
+std::optional<disk_cache> open_cache() {
+  const std::uint64_t megabytes = number_setting("SPOKE_CACHE_MAX_MB", 0, max_cache_megabytes)
+                                      .value_or(default_cache_megabytes);
+  const std::optional<std::filesystem::path> root = cache_root();
+  if (megabytes == 0 || !root) return std::nullopt;
+  try {
+    if (const auto directory = private_directory(*root, "kernels"))
+      return disk_cache(*directory, megabytes << 20);
+  } catch (const error& unsafe) {
+    std::fprintf(stderr, "spoke: warning: %s\n", unsafe.what());
+  }
+  return std::nullopt;
+}
+
+// Lengths keep one field from running into the next.
+template <typename... Fields>
+std::string join_fields(const Fields&... fields) {
+  std::string joined;
+  for (const std::string& field : {fmt::format("{}", fields)...})
+    joined += fmt::format("{}:{}", field.size(), field);
+  return joined;
+}
+
+}  // namespace
+
+// The compiler writes its dumps only when it runs.
+code_store::code_store(const std::filesystem::path& compiler)
+    : compiler_(compiler), reads_cache_(!text_setting("SPOKE_DUMP_DIR")) {
+  if (std::optional<std::string> identity = compiler_.identity()) {
+    compiler_identity_ = std::move(*identity);
+    cache_ = open_cache();
+  }
+}
+
+// Never destroyed: a static object's destructor may launch a new kernel.
+const code_store& code_store::installed() {
+  static const auto* const store = new code_store(own_directory() / "spoke/libspoke-compiler.so");
+  return *store;
+}
+
+stored_code code_store::get(const compile_request& request, const digest& bitcode_hash) const {
+  if (!cache_) return {compiler_.compile(request), {}};
+  const digest key = key_of(request, bitcode_hash);
+  if (reads_cache_)
+    if (std::optional<compiled_kernel> found = cache_->read(key))
+      return {std::move(*found), cache_->file_of(key)};
+  stored_code made{compiler_.compile(request), {}};
+  if (cache_->write(key, made.compiled)) made.file = cache_->file_of(key);
+  return made;
+}
+
+digest code_store::key_of(const compile_request& request, const digest& bitcode_hash) const {
+  // Unpacked by position, so that a new member does not compile until it is part of the key.
+  const auto& [bitcode, symbol, source_name, closure_size, closure_alignment, sub_group_size,
+               variant, target] = request;
+  const auto& [kind, dimensions, small_indices, short_rows, local_size] = variant;
+  const auto& [format, architecture, format_version, vectorize, math_library, identity] = target;
+  return digest_of(join_fields(
+      compiler_identity_, bitcode.size(), bitcode_hash[0], bitcode_hash[1], symbol, source_name,
+      closure_size, closure_alignment, sub_group_size, static_cast<int>(kind), dimensions,
+      small_indices, short_rows, local_size[0], local_size[1], local_size[2],
+      static_cast<int>(format), architecture, format_version, vectorize, math_library, identity));
+}
+
+}  // namespace spoke::runtime

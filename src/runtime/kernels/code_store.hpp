@@ -1,0 +1,40 @@
+// Gives the code for a request, from the disk cache or else from the compiler.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "runtime/kernels/compiler_library.hpp"
+#include "runtime/kernels/digest.hpp"
+#include "runtime/kernels/disk_cache.hpp"
+#include "support/compile_request.hpp"
+
+namespace spoke::runtime {
+
+struct stored_code {
+  compiled_kernel compiled;
+  std::filesystem::path file;  // empty if the code is not on disk
+};
+
+// Thread-safe.
+class code_store {
+ public:
+  // Takes the cache's place and size from the settings, and throws if one is wrong.
+  explicit code_store(const std::filesystem::path& compiler);
+
+  // The store of the compiler that was installed with this library.
+  static const code_store& installed();
+
+  stored_code get(const compile_request& request, const digest& bitcode_hash) const;
+
+ private:
+  digest key_of(const compile_request& request, const digest& bitcode_hash) const;
+
+  compiler_library compiler_;
+  std::string compiler_identity_;
+  std::optional<disk_cache> cache_;
+  bool reads_cache_;
+};
+
+}  // namespace spoke::runtime

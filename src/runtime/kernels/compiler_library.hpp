@@ -1,0 +1,28 @@
+// The compiler, which is large and so is loaded only when a kernel needs it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "support/compile_request.hpp"
+
+namespace spoke::runtime {
+
+// Thread-safe.
+class compiler_library {
+ public:
+  explicit compiler_library(std::filesystem::path file) : file_(std::move(file)) {}
+
+  // Bytes that differ between any two builds, found without loading the library. Nothing if it
+  // cannot be read.
+  std::optional<std::string> identity() const;
+
+  compiled_kernel compile(const compile_request& request) const;
+
+ private:
+  std::filesystem::path file_;
+};
+
+}  // namespace spoke::runtime

@@ -1,0 +1,122 @@
+#include "runtime/kernels/disk_cache.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "support/cache_directory.hpp"
+#include "support/files.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t entry_version = 1;
+
+// Each hexadecimal digit has a folder with its share of the limit, so making room scans few files.
+constexpr std::uint64_t shard_count = 16;
+
+// An entry's time says when it was last used, to within this.
+constexpr std::time_t use_resolution_seconds = 3600;
+
+struct trailer {
+  kernel_properties properties;
+  digest key;
+  std::uint64_t version;
+  digest checksum;  // of all that comes before it in the file
+};
+static_assert(std::has_unique_object_representations_v<trailer>);
+
+digest checksum_of(std::string_view entry) {
+  return digest_of(entry.substr(0, entry.size() - sizeof(digest)));
+}
+
+// Also sweeps up what a killed process was writing.
+void shrink(const fs::path& shard, std::uint64_t max_bytes) {
+  struct stored {
+    std::pair<std::time_t, long> used;
+    std::uint64_t bytes;
+    fs::path file;
+  };
+  std::vector<stored> entries;
+  std::uint64_t total = 0;
+  std::error_code failure;
+  for (fs::directory_iterator next(shard, failure); !failure && next != fs::directory_iterator();
+       next.increment(failure)) {
+    struct stat status{};
+    if (lstat(next->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    const auto bytes = static_cast<std::uint64_t>(status.st_size);
+    entries.push_back({{status.st_mtim.tv_sec, status.st_mtim.tv_nsec}, bytes, next->path()});
+    total += bytes;
+  }
+  std::ranges::sort(entries, {}, &stored::used);
+  for (const stored& entry : entries) {
+    if (total <= max_bytes) break;
+    unlink(entry.file.c_str());
+    total -= entry.bytes;
+  }
+}
+
+}  // namespace
+
+fs::path disk_cache::file_of(const digest& key) const {
+  const std::string name = fmt::format("{:016x}{:016x}", key[0], key[1]);
+  return directory_ / name.substr(0, 1) / name;
+}
+
+std::optional<compiled_kernel> disk_cache::read(const digest& key) const {
+  const file_descriptor file(
+      open(file_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      !is_trustworthy(status))
+    return std::nullopt;
+
+  std::string entry = file.read(max_bytes_ / shard_count).value_or("");
+  trailer tail{};
+  if (entry.size() < sizeof tail) return std::nullopt;
+  const std::size_t code_size = entry.size() - sizeof tail;
+  std::memcpy(&tail, entry.data() + code_size, sizeof tail);
+  if (tail.version != entry_version || tail.key != key || tail.checksum != checksum_of(entry))
+    return std::nullopt;
+
+  if (std::time(nullptr) - status.st_mtime > use_resolution_seconds) futimens(file.get(), nullptr);
+  entry.resize(code_size);
+  return compiled_kernel{std::move(entry), tail.properties};
+}
+
+bool disk_cache::write(const digest& key, const compiled_kernel& compiled) const {
+  const trailer tail{compiled.properties, key, entry_version, {}};
+  std::string entry = compiled.code;
+  entry.append(reinterpret_cast<const char*>(&tail), sizeof tail);
+  const digest checksum = checksum_of(entry);
+  std::memcpy(entry.data() + entry.size() - sizeof checksum, &checksum, sizeof checksum);
+
+  const std::uint64_t shard_bytes = max_bytes_ / shard_count;
+  if (entry.size() > shard_bytes) return false;
+  const fs::path target = file_of(key);
+  mkdir(target.parent_path().c_str(), S_IRWXU);
+  shrink(target.parent_path(), shard_bytes - entry.size());
+
+  // No fsync: what a crash leaves unwritten fails the checksum.
+  std::string aside = target.string() + ".XXXXXX";
+  const file_descriptor file(mkostemp(aside.data(), O_CLOEXEC));
+  if (!file) return false;
+  if (file.write(entry) && std::rename(aside.c_str(), target.c_str()) == 0) return true;
+  unlink(aside.c_str());
+  return false;
+}
+
+}  // namespace spoke::runtime

@@ -1,0 +1,98 @@
+#include "runtime/kernels/kernel_table.hpp"
+
+#include <mutex>
+
+#include "runtime/kernels/code_store.hpp"
+#include "runtime/kernels/kernel_index.hpp"
+#include "support/error.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+static_assert(static_cast<launch_kind>(abi::launch_kind::range) == launch_kind::range &&
+              static_cast<launch_kind>(abi::launch_kind::nd_range) == launch_kind::nd_range);
+
+// All that a launch allows its code to assume.
+kernel_variant exact_variant(const abi::launch& launch) {
+  kernel_variant variant;
+  variant.kind = static_cast<launch_kind>(launch.kind);
+  variant.dimensions = launch.dimensions;
+  std::uint64_t items = 0;
+  variant.small_indices =
+      !__builtin_mul_overflow(launch.global_size[0], launch.global_size[1], &items) &&
+      !__builtin_mul_overflow(items, launch.global_size[2], &items) && items <= small_index_limit;
+  variant.short_rows = variant.kind == launch_kind::range && launch.dimensions > 1 &&
+                       launch.global_size[0] < short_row_limit;
+  if (variant.kind == launch_kind::nd_range)
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      variant.local_size[axis] = static_cast<std::uint32_t>(launch.local_size[axis]);
+  return variant;
+}
+
+[[noreturn]] void refuse_format(const abi::image& image) {
+  fail(error_kind::kernel_not_supported,
+       "this program holds its kernels in format {}, but this libspoke.so reads format {}. Run it "
+       "with the Spoke that built it, or build it again.",
+       image.format_version, abi::image_format_version);
+}
+
+}  // namespace
+
+struct kernel_table::state {
+  backend::context& context;
+  backend::device& device;
+  const code_store* store;
+  kernel_index index{};
+  std::mutex adding{};
+
+  variant_entry& entry_for(const abi::kernel& kernel, const kernel_variant& exact) {
+    const std::lock_guard lock(adding);
+    return index.find_or_add(kernel_identity(kernel)).find_or_add(exact);
+  }
+
+  // Only threads that want the same variant wait here. After a failure, the next one tries again.
+  [[gnu::noinline]] const loaded_kernel& load(const abi::kernel& kernel,
+                                              const abi::launch& launch) {
+    variant_entry& entry = entry_for(kernel, exact_variant(launch));
+    const std::lock_guard lock(entry.loading);
+    if (entry.is_loaded.load()) return entry.loaded;
+
+    const compile_request request{.bitcode = {kernel.owner->bitcode, kernel.owner->bitcode_size},
+                                  .symbol = kernel.symbol,
+                                  .source_name = kernel.source_name,
+                                  .closure_size = kernel.closure_size,
+                                  .closure_alignment = kernel.closure_alignment,
+                                  .sub_group_size = kernel.required_sub_group_size != 0
+                                                        ? kernel.required_sub_group_size
+                                                        : device.info().default_sub_group_size,
+                                  .variant = entry.variant,
+                                  .target = device.target()};
+    const stored_code code = (store != nullptr ? *store : code_store::installed())
+                                 .get(request, kernel_identity(kernel).bitcode_hash);
+    entry.loaded = {context.load(device, request, code.compiled, code.file),
+                    code.compiled.properties};
+    entry.is_loaded.store(true);
+    return entry.loaded;
+  }
+};
+
+kernel_table::kernel_table(backend::context& context, backend::device& device,
+                           const code_store* store)
+    : state_(new state{context, device, store}) {}
+
+kernel_table::~kernel_table() = default;
+
+const loaded_kernel& kernel_table::find(const abi::kernel& kernel, const abi::launch& launch) {
+  if (kernel.owner->format_version != abi::image_format_version) refuse_format(*kernel.owner);
+  if (const kernel_entry* const known = state_->index.find(kernel_identity(kernel))) {
+    const variant_entry* const entry = known->find(exact_variant(launch));
+    if (entry != nullptr && entry->is_loaded.load(std::memory_order_acquire)) return entry->loaded;
+  }
+  return state_->load(kernel, launch);
+}
+
+}  // namespace spoke::runtime
+
+// A launch names its image, and tables keep no pointer into one, so neither event needs a record.
+void __spoke_register_image(const spoke::abi::image*) noexcept {}
+void __spoke_unregister_image(const spoke::abi::image*) noexcept {}
