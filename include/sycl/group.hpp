@@ -17,11 +17,12 @@ class group : public detail::work_group_member<Dimensions> {
   static constexpr memory_scope fence_scope = memory_scope::work_group;
 
   group() = delete;
-  explicit group(detail::in_kernel) noexcept {}
+  explicit group(const detail::group_place<Dimensions>& place) noexcept
+      : detail::work_group_member<Dimensions>(place) {}
 
-  id_type get_group_id() const noexcept { return detail::query_all<id_type, __spoke_group_id>(); }
+  id_type get_group_id() const noexcept { return this->place().group_id; }
   std::size_t get_group_id(int dimension) const noexcept {
-    return detail::query_dimension<Dimensions, __spoke_group_id>(dimension);
+    return this->place().group_id[dimension];
   }
   std::size_t operator[](int dimension) const noexcept { return get_group_id(dimension); }
   range_type get_max_local_range() const noexcept { return this->get_local_range(); }

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <sycl/access.hpp>
-#include <sycl/detail/index_array.hpp>
+#include <sycl/detail/traits.hpp>
 
 namespace sycl {
 

@@ -13,18 +13,20 @@ template <int Dimensions = 1>
 class nd_item : public detail::work_group_member<Dimensions> {
  public:
   nd_item() = delete;
-  explicit nd_item(detail::in_kernel, const id<Dimensions>& offset = {}) noexcept
-      : offset_(offset) {}
+  // `index` does not include the offset.
+  nd_item(const detail::group_place<Dimensions>& place, const id<Dimensions>& index,
+          const id<Dimensions>& offset) noexcept
+      : detail::work_group_member<Dimensions>(place), index_(index), offset_(offset) {}
 
-  id<Dimensions> get_global_id() const noexcept { return id_from_offset() + offset_; }
+  id<Dimensions> get_global_id() const noexcept { return index_ + offset_; }
   std::size_t get_global_id(int dimension) const noexcept {
-    return detail::query_dimension<Dimensions, __spoke_global_id>(dimension) + offset_[dimension];
+    return index_[dimension] + offset_[dimension];
   }
   std::size_t get_global_linear_id() const noexcept {
-    return detail::linear_index(id_from_offset(), this->get_global_range());
+    return detail::linear_index(index_, this->get_global_range());
   }
 
-  group<Dimensions> get_group() const noexcept { return group<Dimensions>(detail::in_kernel{}); }
+  group<Dimensions> get_group() const noexcept { return group<Dimensions>(this->place()); }
   std::size_t get_group(int dimension) const noexcept { return get_group()[dimension]; }
   sub_group get_sub_group() const noexcept { return sub_group(detail::in_kernel{}); }
 
@@ -42,11 +44,20 @@ class nd_item : public detail::work_group_member<Dimensions> {
   friend bool operator!=(const nd_item&, const nd_item&) noexcept { return false; }
 
  private:
-  static id<Dimensions> id_from_offset() noexcept {
-    return detail::query_all<id<Dimensions>, __spoke_global_id>();
-  }
-
+  id<Dimensions> index_;
   id<Dimensions> offset_;
 };
 
+namespace detail {
+
+template <int Dimensions>
+nd_item<Dimensions> launched_nd_item(const id<Dimensions>& offset = {}) noexcept {
+  return {{query_all<id<Dimensions>, __spoke_group_id>(),
+           query_all<range<Dimensions>, __spoke_group_count>(),
+           query_all<range<Dimensions>, __spoke_global_size>()},
+          query_all<id<Dimensions>, __spoke_global_id>(),
+          offset};
+}
+
+}  // namespace detail
 }  // namespace sycl

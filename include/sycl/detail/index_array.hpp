@@ -4,22 +4,16 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace sycl::detail {
+#include <sycl/detail/traits.hpp>
 
-template <bool Condition>
-using only_if = std::enable_if_t<Condition, int>;
+namespace sycl::detail {
 
 template <typename T>
 using if_index =
     only_if<std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, std::size_t>)>;
 
-// One dimension converts to a number. The conversion cannot be a template, or `pointer[index]`
-// would not find it, so other dimensions convert to a type that nothing accepts.
-struct not_a_number {
-  constexpr explicit not_a_number(std::size_t) noexcept {}
-};
 template <int Dimensions>
-using number_if_1d = std::conditional_t<Dimensions == 1, std::size_t, not_a_number>;
+using number_if_1d = scalar_if<Dimensions == 1, std::size_t>;
 
 template <typename Derived, int Dimensions>
 class index_array {

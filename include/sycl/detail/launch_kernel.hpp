@@ -7,6 +7,7 @@
 #pragma once
 
 #include <sycl/detail/kernel_entry.hpp>
+#include <sycl/detail/launch_reduction.hpp>
 #include <sycl/detail/launch_shape.hpp>
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
@@ -41,7 +42,7 @@ struct offset_range_body {
 template <int Dimensions, typename Kernel>
 struct nd_range_body {
   Kernel kernel;
-  void operator()() const { kernel(nd_item<Dimensions>(in_kernel{})); }
+  void operator()() const { kernel(launched_nd_item<Dimensions>()); }
 };
 
 // A body of its own, because an offset that is only known at run time hides from the compiler that
@@ -50,7 +51,7 @@ template <int Dimensions, typename Kernel>
 struct offset_nd_range_body {
   Kernel kernel;
   id<Dimensions> offset;
-  void operator()() const { kernel(nd_item<Dimensions>(in_kernel{}, offset)); }
+  void operator()() const { kernel(launched_nd_item(offset)); }
 };
 
 template <typename Name = unnamed_kernel, typename Sink, typename Kernel>

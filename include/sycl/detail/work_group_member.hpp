@@ -12,6 +12,15 @@
 
 namespace sycl::detail {
 
+// Where a work-group lies in the user's nd_range. It is held and not asked of the built-ins,
+// because one launched group of a reduction stands in for many.
+template <int Dimensions>
+struct group_place {
+  id<Dimensions> group_id;
+  range<Dimensions> group_count;
+  range<Dimensions> global_size;
+};
+
 template <int Dimensions>
 class work_group_member {
  public:
@@ -29,23 +38,19 @@ class work_group_member {
   std::size_t get_local_range(int dimension) const noexcept {
     return query_dimension<Dimensions, __spoke_local_size>(dimension);
   }
-  range<Dimensions> get_group_range() const noexcept {
-    return query_all<range<Dimensions>, __spoke_group_count>();
-  }
+  range<Dimensions> get_group_range() const noexcept { return place_.group_count; }
   std::size_t get_group_range(int dimension) const noexcept {
-    return query_dimension<Dimensions, __spoke_group_count>(dimension);
+    return place_.group_count[dimension];
   }
-  range<Dimensions> get_global_range() const noexcept {
-    return query_all<range<Dimensions>, __spoke_global_size>();
-  }
+  range<Dimensions> get_global_range() const noexcept { return place_.global_size; }
   std::size_t get_global_range(int dimension) const noexcept {
-    return query_dimension<Dimensions, __spoke_global_size>(dimension);
+    return place_.global_size[dimension];
   }
   std::size_t get_local_linear_id() const noexcept {
     return linear_index(get_local_id(), get_local_range());
   }
   std::size_t get_group_linear_id() const noexcept {
-    return linear_index(query_all<id<Dimensions>, __spoke_group_id>(), get_group_range());
+    return linear_index(place_.group_id, place_.group_count);
   }
 
   // `stride` spaces the elements in global memory.
@@ -72,6 +77,14 @@ class work_group_member {
   void mem_fence(access::fence_space = access::fence_space::global_and_local) const {
     atomic_fence(memory_order::acq_rel, memory_scope::work_group);
   }
+
+ protected:
+  explicit work_group_member(const group_place<Dimensions>& place) noexcept : place_(place) {}
+
+  const group_place<Dimensions>& place() const noexcept { return place_; }
+
+ private:
+  group_place<Dimensions> place_;
 };
 
 }  // namespace sycl::detail

@@ -1,0 +1,34 @@
+// Which types may be copied to a device as bytes.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <variant>
+
+#define SYCL_DEVICE_COPYABLE 1
+
+namespace sycl {
+
+template <typename T>
+struct is_device_copyable : std::is_trivially_copyable<T> {};
+template <typename T>
+inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
+
+template <typename T>
+struct is_device_copyable<const T> : is_device_copyable<T> {};
+template <typename T, std::size_t N>
+struct is_device_copyable<std::array<T, N>>
+    : std::bool_constant<N == 0 || is_device_copyable_v<T>> {};
+template <typename T>
+struct is_device_copyable<std::optional<T>> : is_device_copyable<T> {};
+template <typename T, typename U>
+struct is_device_copyable<std::pair<T, U>> : is_device_copyable<std::tuple<T, U>> {};
+template <typename... T>
+struct is_device_copyable<std::tuple<T...>> : std::conjunction<is_device_copyable<T>...> {};
+template <typename... T>
+struct is_device_copyable<std::variant<T...>> : std::conjunction<is_device_copyable<T>...> {};
+
+}  // namespace sycl

@@ -1,0 +1,142 @@
+// The math functions that the C library also has.
+//
+// The scalar overloads are templates only so that the C library's win a tie, which keeps calls
+// unambiguous after `using namespace sycl`.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include <sycl/abi/builtins.hpp>
+#include <sycl/detail/elementwise.hpp>
+#include <sycl/detail/rounding.hpp>
+#include <sycl/half_type.hpp>
+
+#define SPOKE_PARAMETERS_1(T) T x
+#define SPOKE_PARAMETERS_2(T) T x, T y
+#define SPOKE_PARAMETERS_3(T) T x, T y, T z
+#define SPOKE_ARGUMENTS_1(T) T(x)
+#define SPOKE_ARGUMENTS_2(T) T(x), T(y)
+#define SPOKE_ARGUMENTS_3(T) T(x), T(y), T(z)
+
+// Defines `name` for arguments of type `T`, as `function` of them converted to `As`.
+#define SPOKE_SCALAR_MATH(name, arity, T, As, function) \
+  template <typename = void>                            \
+  T name(SPOKE_PARAMETERS_##arity(T)) {                 \
+    return function(SPOKE_ARGUMENTS_##arity(As));       \
+  }
+
+#define SPOKE_MATH(name, arity, for_float, for_double)       \
+  SPOKE_SCALAR_MATH(name, arity, float, float, for_float)    \
+  SPOKE_SCALAR_MATH(name, arity, double, double, for_double) \
+  SPOKE_SCALAR_MATH(name, arity, half, float, for_float)     \
+  SPOKE_ELEMENTWISE(name, arity, is_real_array, sycl::name)
+
+// Extends to arrays a function of a real number and an int.
+#define SPOKE_MATH_WITH_INT(name)                                                          \
+  template <typename A, typename K, detail::only_if<detail::common<A>::is_real_array> = 0, \
+            detail::only_if<detail::goes_with<K, detail::with_element<A, int>>()> = 0>     \
+  detail::value_of<A> name(const A& x, const K& k) {                                       \
+    return detail::map_elements<detail::value_of<A>>(                                      \
+        [](detail::element_of<A> each, int n) { return sycl::name(each, n); }, x, k);      \
+  }
+
+namespace sycl {
+
+#define SPOKE_C_MATH(name, arity) SPOKE_MATH(name, arity, __builtin_##name##f, __builtin_##name)
+SPOKE_C_MATH(acos, 1)
+SPOKE_C_MATH(acosh, 1)
+SPOKE_C_MATH(asin, 1)
+SPOKE_C_MATH(asinh, 1)
+SPOKE_C_MATH(atan, 1)
+SPOKE_C_MATH(atanh, 1)
+SPOKE_C_MATH(cbrt, 1)
+SPOKE_C_MATH(ceil, 1)
+SPOKE_C_MATH(cos, 1)
+SPOKE_C_MATH(cosh, 1)
+SPOKE_C_MATH(erf, 1)
+SPOKE_C_MATH(erfc, 1)
+SPOKE_C_MATH(exp, 1)
+SPOKE_C_MATH(exp10, 1)
+SPOKE_C_MATH(exp2, 1)
+SPOKE_C_MATH(expm1, 1)
+SPOKE_C_MATH(fabs, 1)
+SPOKE_C_MATH(floor, 1)
+SPOKE_C_MATH(lgamma, 1)
+SPOKE_C_MATH(log, 1)
+SPOKE_C_MATH(log10, 1)
+SPOKE_C_MATH(log1p, 1)
+SPOKE_C_MATH(log2, 1)
+SPOKE_C_MATH(logb, 1)
+SPOKE_C_MATH(rint, 1)
+SPOKE_C_MATH(round, 1)
+SPOKE_C_MATH(sin, 1)
+SPOKE_C_MATH(sinh, 1)
+SPOKE_C_MATH(sqrt, 1)
+SPOKE_C_MATH(tan, 1)
+SPOKE_C_MATH(tanh, 1)
+SPOKE_C_MATH(tgamma, 1)
+SPOKE_C_MATH(trunc, 1)
+SPOKE_C_MATH(atan2, 2)
+SPOKE_C_MATH(copysign, 2)
+SPOKE_C_MATH(fdim, 2)
+SPOKE_C_MATH(fmax, 2)
+SPOKE_C_MATH(fmin, 2)
+SPOKE_C_MATH(fmod, 2)
+SPOKE_C_MATH(hypot, 2)
+SPOKE_C_MATH(pow, 2)
+SPOKE_C_MATH(remainder, 2)
+#undef SPOKE_C_MATH
+
+SPOKE_MATH(rsqrt, 1, __spoke_math_rsqrt_f32, __spoke_math_rsqrt_f64)
+
+SPOKE_SCALAR_MATH(fma, 3, float, float, __builtin_fmaf)
+SPOKE_SCALAR_MATH(fma, 3, double, double, __builtin_fma)
+SPOKE_SCALAR_MATH(fma, 3, half, double, __builtin_fma)
+SPOKE_ELEMENTWISE(fma, 3, is_real_array, sycl::fma)
+
+namespace detail {
+
+template <typename T>
+T next_after(T from, T towards) {
+  if (from != from || towards != towards) return from + towards;
+  return from == towards ? towards : adjacent(from, towards > from);
+}
+
+}  // namespace detail
+
+SPOKE_SCALAR_MATH(nextafter, 2, float, float, detail::next_after)
+SPOKE_SCALAR_MATH(nextafter, 2, double, double, detail::next_after)
+SPOKE_SCALAR_MATH(nextafter, 2, half, half, detail::next_after)
+SPOKE_ELEMENTWISE(nextafter, 2, is_real_array, sycl::nextafter)
+
+#define SPOKE_EXPONENT_MATH(T, suffix)    \
+  template <typename = void>              \
+  T ldexp(T x, int k) {                   \
+    return __builtin_ldexp##suffix(x, k); \
+  }                                       \
+  template <typename = void>              \
+  int ilogb(T x) {                        \
+    return __builtin_ilogb##suffix(x);    \
+  }
+SPOKE_EXPONENT_MATH(float, f)
+SPOKE_EXPONENT_MATH(double, )
+SPOKE_EXPONENT_MATH(half, f)
+#undef SPOKE_EXPONENT_MATH
+SPOKE_MATH_WITH_INT(ldexp)
+
+template <typename A, detail::only_if<detail::common<A>::is_real_array> = 0>
+detail::with_element<A, int> ilogb(const A& x) {
+  return detail::map_elements<detail::with_element<A, int>>(
+      [](auto each) { return sycl::ilogb(each); }, x);
+}
+
+template <typename A, typename Code = detail::element_of<A>,
+          detail::only_if<std::is_unsigned_v<Code> && sizeof(Code) >= 2> = 0>
+auto nan(const A&) {
+  using real = std::conditional_t<sizeof(Code) == 2, half,
+                                  std::conditional_t<sizeof(Code) == 4, float, double>>;
+  return detail::with_element<A, real>(std::numeric_limits<real>::quiet_NaN());
+}
+
+}  // namespace sycl
