@@ -22,10 +22,10 @@ class marray : public detail::array_operators::enable<marray<DataT, NumElements>
     *this = value;
   }
 
-  template <typename... Arguments, detail::if_fills<marray, Arguments...> = 0>
-  constexpr marray(const Arguments&... arguments) {
-    DataT* next = elements_;
-    ((next = detail::append_elements(next, arguments)), ...);
+  template <typename First, typename... Rest, detail::if_fills<marray, First, Rest...> = 0>
+  constexpr marray(const First& first, const Rest&... rest) {
+    [[maybe_unused]] DataT* next = detail::append_elements(elements_, first);
+    ((next = detail::append_elements(next, rest)), ...);
   }
 
   template <typename T, detail::only_if<std::is_convertible_v<const T&, DataT>> = 0>

@@ -31,10 +31,10 @@ class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElemen
     *this = value;
   }
 
-  template <typename... Arguments, detail::if_fills<vec, Arguments...> = 0>
-  constexpr vec(const Arguments&... arguments) : elements_{} {
-    DataT* next = elements_;
-    ((next = detail::append_elements(next, arguments)), ...);
+  template <typename First, typename... Rest, detail::if_fills<vec, First, Rest...> = 0>
+  constexpr vec(const First& first, const Rest&... rest) : elements_{} {
+    [[maybe_unused]] DataT* next = detail::append_elements(elements_, first);
+    ((next = detail::append_elements(next, rest)), ...);
   }
 
   template <typename T, detail::only_if<std::is_convertible_v<const T&, DataT>> = 0>

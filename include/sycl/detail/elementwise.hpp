@@ -159,7 +159,7 @@ constexpr T* append_elements(T* next, const Argument& argument) {
 // their elements. Being variadic, it yields to the standard library's templates of the same name.
 #define SPOKE_ELEMENTWISE(name, arity, accepts, function)                                        \
   template <typename... Arguments, ::sycl::detail::only_if<sizeof...(Arguments) == (arity)> = 0, \
-            typename Common = ::sycl::detail::common<Arguments...>,                              \
+            typename Common = ::sycl::detail::common<std::remove_cv_t<Arguments>...>,            \
             ::sycl::detail::only_if<Common::accepts> = 0>                                        \
   typename Common::type name(const Arguments&... arguments) {                                    \
     return ::sycl::detail::map_elements<typename Common::type>(                                  \
