@@ -1,0 +1,13 @@
+add_library(spoke_jit STATIC
+  apply_variant.cpp diagnostics.cpp generate_code.cpp index_by_bytes.cpp inline_calls.cpp
+  kernel_module.cpp lower_atomics.cpp pass_runner.cpp prepare_kernel.cpp purify_math.cpp)
+target_link_libraries(spoke_jit PUBLIC spoke_ir)
+
+add_library(spoke_targets STATIC target_for.cpp)
+target_link_libraries(spoke_targets PUBLIC spoke_target_cpu spoke_jit)
+
+add_library(spoke_compiler SHARED compile.cpp)
+target_link_libraries(spoke_compiler PRIVATE spoke_targets)
+target_link_options(spoke_compiler PRIVATE LINKER:--build-id LINKER:--no-undefined)
+set_target_properties(spoke_compiler PROPERTIES
+  OUTPUT_NAME spoke-compiler LIBRARY_OUTPUT_DIRECTORY ${SPOKE_PRIVATE_LIB_DIR})

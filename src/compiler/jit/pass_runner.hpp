@@ -26,6 +26,9 @@ class pass_runner {
   unsigned steps_run_ = 0;
 };
 
+// Throws if the IR is invalid.
+void verify(const kernel_module& kernel, llvm::StringRef last_step);
+
 // Runs LLVM's own passes, given as `opt -passes=` takes them, tuned for `kernel.machine`.
 void run_llvm_passes(kernel_module& kernel, llvm::StringRef pipeline);
 

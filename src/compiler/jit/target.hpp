@@ -25,7 +25,7 @@ const target& target_for(code_format format);
 //           them: those are LLVM's own instructions, with the sync scopes named below;
 //         - LLVM intrinsics, the functions of math_functions.hpp, and printf.
 //         What the variant assumes is folded in: known sizes are constants, and with
-//         `small_indices` each id and size is a sign-safe extension of its low 32 bits.
+//         `small_indices` each id and size has a range attribute that fits an int.
 void prepare_kernel(pass_runner& run);
 
 // Atomics of system scope have LLVM's default sync scope.

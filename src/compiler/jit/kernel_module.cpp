@@ -1,0 +1,38 @@
+#include "compiler/jit/kernel_module.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Linker/Linker.h>
+
+#include "support/error.hpp"
+
+namespace spoke {
+
+kernel_module load_kernel(const compile_request& request, llvm::LLVMContext& context) {
+  auto image = llvm::getLazyBitcodeModule({request.bitcode, "image"}, context);
+  if (!image)
+    fail(error_kind::build, "its embedded code cannot be read ({}). Rebuild the program",
+         llvm::toString(image.takeError()));
+  const llvm::Function* source = (*image)->getFunction(request.symbol);
+  if (source == nullptr)
+    fail(error_kind::build, "its embedded code lacks {}. Rebuild the program", request.symbol);
+
+  // Linking against a declaration reads only the functions that this kernel reaches.
+  auto module = std::make_unique<llvm::Module>("kernel", context);
+  module->setTargetTriple((*image)->getTargetTriple());
+  module->setDataLayout((*image)->getDataLayout());
+  module->getOrInsertFunction(source->getName(), source->getFunctionType());
+  if (llvm::Linker::linkModules(*module, std::move(*image), llvm::Linker::LinkOnlyNeeded))
+    fail(error_kind::build, "its embedded code is damaged. Rebuild the program");
+
+  llvm::Function* entry = module->getFunction(request.symbol);
+  for (llvm::GlobalObject& object : module->global_objects()) {
+    object.setComdat(nullptr);
+    if (!object.isDeclaration() && &object != entry)
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+  entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
+  entry->setVisibility(llvm::GlobalValue::DefaultVisibility);
+  return {request, std::move(module), entry, nullptr, {}};
+}
+
+}  // namespace spoke

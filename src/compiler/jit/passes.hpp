@@ -1,0 +1,28 @@
+// The steps of `prepare_kernel`.
+#pragma once
+
+#include "compiler/jit/kernel_module.hpp"
+
+namespace spoke {
+
+// Needs:  no recursion; each indirect call's target follows from constants.
+// Leaves: `entry` alone, but for the math built-ins; private variables in registers.
+void inline_calls(kernel_module& kernel);
+
+// Needs:  `entry` alone, so that constant orders and scopes show.
+// Leaves: LLVM's atomic instructions in place of the atomic and fence built-ins.
+void lower_atomics(kernel_module& kernel);
+
+// Kernels have no errno, so math has no side effects.
+// Leaves: intrinsics for the exactly rounded functions; the others marked pure.
+void purify_math(kernel_module& kernel);
+
+// Needs:  constant axes.
+// Leaves: constants for what the variant fixes, ranges on the other ids and sizes, and a closure
+//         that is known to be readable and unaliased.
+void apply_variant(kernel_module& kernel);
+
+// Leaves: no address computed through a struct type, whose layout differs between targets.
+void index_by_bytes(kernel_module& kernel);
+
+}  // namespace spoke

@@ -1,0 +1,14 @@
+#include "compiler/jit/passes.hpp"
+#include "compiler/jit/target.hpp"
+
+namespace spoke {
+
+void prepare_kernel(pass_runner& run) {
+  run("inline_calls", inline_calls);
+  run("lower_atomics", lower_atomics);
+  run("purify_math", purify_math);
+  run("apply_variant", apply_variant);
+  run("index_by_bytes", index_by_bytes);
+}
+
+}  // namespace spoke
