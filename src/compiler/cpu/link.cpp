@@ -1,0 +1,95 @@
+#include "compiler/cpu/link.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <vector>
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "support/error.hpp"
+
+namespace spoke::cpu {
+namespace {
+
+constexpr const char* vector_math_library = "libmvec.so.1";
+
+// The loader knows where the C library lives even where no development files are installed.
+std::vector<std::string> find_system_libraries() {
+  std::vector<std::string> paths;
+  for (const char* name : {vector_math_library, "libm.so.6", "libgcc_s.so.1", "libc.so.6"}) {
+    link_map* map = nullptr;
+    void* library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    if (library != nullptr && dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0)
+      paths.emplace_back(map->l_name);
+  }
+  return paths;
+}
+
+// GNU ld comes first because it starts fastest.
+std::string find_linker() {
+  for (const char* name : {"ld.bfd", "ld", "ld.lld-22", "ld.lld"}) {
+    if (auto path = llvm::sys::findProgramByName(name, {"/usr/bin"})) return *path;
+    if (auto path = llvm::sys::findProgramByName(name)) return *path;
+  }
+  fail(error_kind::build,
+       "the CPU device needs a linker, and neither ld nor ld.lld is on PATH. "
+       "Install binutils");
+}
+
+std::string create_scratch_folder() {
+  llvm::SmallString<128> folder;
+  const std::error_code problem = llvm::sys::fs::createUniqueDirectory("spoke", folder);
+  if (problem && llvm::sys::fs::createUniqueDirectory("/tmp/spoke", folder))
+    fail(error_kind::build, "a temporary folder cannot be made ({}). Set TMPDIR to a writable one",
+         problem.message());
+  return std::string(folder);
+}
+
+std::string read_if_present(const std::string& path) {
+  const auto contents = llvm::MemoryBuffer::getFile(path);
+  return contents ? (*contents)->getBuffer().str() : std::string();
+}
+
+}  // namespace
+
+std::string link_shared_object(const std::string& object) {
+  static const std::vector<std::string> libraries = find_system_libraries();
+  const std::string linker = find_linker();
+  const std::string folder = create_scratch_folder();
+  const llvm::scope_exit clean_up([&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
+  const std::string input = folder + "/kernel.o";
+  const std::string output = folder + "/kernel.so";
+  const std::string log = folder + "/log";
+
+  if (llvm::Error problem = llvm::writeToOutput(input, [&](llvm::raw_ostream& file) {
+        file << object;
+        return llvm::Error::success();
+      }))
+    fail(error_kind::build, "{}. Set TMPDIR to a folder with free space",
+         llvm::toString(std::move(problem)));
+
+  std::vector<llvm::StringRef> arguments = {
+      linker, "-shared", "--as-needed", "--no-undefined", "--eh-frame-hdr", "-znoexecstack",
+      "-o",   output,    input};
+  arguments.insert(arguments.end(), libraries.begin(), libraries.end());
+  std::string problem;
+  llvm::sys::ExecuteAndWait(linker, arguments, std::nullopt, {"", log, log}, 0, 0, &problem);
+
+  // A host that ignores SIGCHLD never learns the status, but a failed link leaves no file.
+  std::string library = read_if_present(output);
+  if (library.empty())
+    fail(error_kind::build, "{} failed: {}{}", linker, read_if_present(log), problem);
+  return library;
+}
+
+bool has_vector_math_function(const std::string& symbol) {
+  static void* const library = dlopen(vector_math_library, RTLD_LAZY | RTLD_LOCAL);
+  return library != nullptr && dlsym(library, symbol.c_str()) != nullptr;
+}
+
+}  // namespace spoke::cpu

@@ -1,0 +1,74 @@
+// The steps that lower a kernel for the CPU, in the order that target.cpp runs them.
+#pragma once
+
+#include "compiler/jit/kernel_module.hpp"
+
+namespace spoke::cpu {
+
+// Leaves: loads and stores in place of copies and fills of a known size, and no vector types, so
+//         that `widen` has whole registers for work-items. Does nothing on the width-1 path.
+void scalarize(kernel_module& kernel);
+
+// Chooses the vector width and how work-items are dealt to vectors.
+// Leaves: a `vector_plan` on the entry; the width is the sub-group size if the kernel can tell.
+void plan_vectors(kernel_module& kernel);
+
+// Relies on a group's vectors running in order between barriers, each passing its partial result
+// to the next through the workspace.
+// Leaves: with vectors, sub-group collectives and barriers in place of work-group collectives.
+void lower_group_collectives(kernel_module& kernel);
+
+// The width-1 counterpart. It shares no code with the vector form, whose oracle it is.
+// Leaves: at width 1, barriers of both scopes in place of all collectives.
+void emulate_collectives(kernel_module& kernel);
+
+// Needs:  a plan.
+// Leaves: an item function (item_function.hpp); no built-ins but barriers and collectives.
+void bind_ids(kernel_module& kernel);
+
+// Only one thread ever sees a group's local memory.
+// Leaves: single-thread scope on atomics there and on group fences; system scope on the rest.
+void narrow_atomic_scopes(kernel_module& kernel);
+
+// Leaves: one return, two-way branches alone, and reducible loops that each have a preheader, one
+//         latch and their own exit blocks. Values leave a loop through a phi.
+void normalize_control_flow(kernel_module& kernel);
+
+// Gives each lane its own copy of a private array. Where all accesses have one size the copies
+// are interleaved, so that lanes that use the same index use adjacent memory:
+//
+//   a[i]   =>   a[i * width + lane]
+//
+// Leaves: each alloca shared by the whole vector.
+void spread_private_memory(kernel_module& kernel);
+
+// A 32-bit index hides that addresses are consecutive, since it might wrap between two lanes.
+// Where overflow is undefined, it cannot:
+//
+//   sext(i + n)   =>   sext(i) + sext(n)
+//
+// Needs:  normalized control flow.
+void extend_indices(kernel_module& kernel);
+
+// Makes the item function run `width` work-items at once. A value that differs between lanes
+// becomes a vector, and a branch on one becomes masks (mask_schedule.hpp). What has no vector form
+// runs lane by lane.
+// Needs:  normalized control flow; spread private memory.
+// Leaves: no collectives, and no barriers but the work-group's.
+void widen(kernel_module& kernel);
+
+// Leaves: for a range or a single task, a `cpu_entry` that loops over its rows and their vectors.
+void form_range_loops(kernel_module& kernel);
+
+// Runs a work-group on one thread by looping over each barrier-free region:
+//
+//   a; barrier; b;   =>   for (vector) a;  for (vector) b;
+//
+// A region is all that can be reached from the start, or from one barrier, without crossing
+// another, so barriers may stand anywhere. Each vector leaves a region with the number of its
+// next one.
+// Needs:  normalized control flow.
+// Leaves: for an nd_range, a `cpu_entry` with no barriers.
+void form_group_loops(kernel_module& kernel);
+
+}  // namespace spoke::cpu

@@ -1,0 +1,80 @@
+#include <bit>
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/cpu/item_function.hpp"
+#include "compiler/cpu/passes.hpp"
+#include "compiler/ir/builtins.hpp"
+
+namespace spoke::cpu {
+namespace {
+
+constexpr unsigned min_width = 4;
+constexpr std::uint64_t instructions_per_call = 30;
+
+struct kernel_summary {
+  bool sees_sub_groups = false;
+  bool has_loop = false;
+  std::uint64_t instructions = 0;
+};
+
+bool reveals_sub_groups(const llvm::Instruction& instruction) {
+  const std::optional<builtin> which = builtin_of(instruction);
+  if (!which) return false;
+  if (which == builtin::barrier)
+    return scope_of(llvm::cast<llvm::CallInst>(instruction)) == abi::scope::sub_group;
+  return which == builtin::sub_group_id || which == builtin::sub_group_local_id ||
+         (which >= builtin::shuffle && which <= builtin::exclusive_scan);
+}
+
+kernel_summary summarize(const llvm::Function& kernel) {
+  kernel_summary summary;
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
+  llvm::FindFunctionBackedges(kernel, back_edges);
+  summary.has_loop = !back_edges.empty();
+  for (const llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    summary.sees_sub_groups |= reveals_sub_groups(instruction);
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    const bool is_library_call =
+        call && !builtin_of(*call) && call->getIntrinsicID() == llvm::Intrinsic::not_intrinsic;
+    summary.instructions += is_library_call ? instructions_per_call : 1;
+  }
+  return summary;
+}
+
+vector_plan plan_group(const compile_request& request, const kernel_summary& summary,
+                       unsigned preferred) {
+  const auto [row, columns, layers] = request.variant.local_size;
+  const unsigned items = row * columns * layers;
+  unsigned width = summary.sees_sub_groups ? request.sub_group_size : preferred;
+  if (items == 0) return {width, 0, true};
+  if (summary.sees_sub_groups)
+    return {width, row % width == 0 ? row / width : 0, items % width != 0};
+
+  if (items == 1) return {};
+  if (row < min_width) {
+    width = std::max(min_width, std::min(native_width(request.target), std::bit_ceil(items)));
+    return {width, 0, items % width != 0};
+  }
+  while (width > native_width(request.target) && row % width != 0) width /= 2;
+  width = std::min(width, std::bit_ceil(row));
+  return {width, static_cast<unsigned>(llvm::divideCeil(row, width)), row % width != 0};
+}
+
+}  // namespace
+
+void plan_vectors(kernel_module& kernel) {
+  const compile_request& request = kernel.request;
+  const kernel_summary summary = summarize(*kernel.entry);
+  kernel.properties.instructions_per_item = summary.has_loop ? 0 : summary.instructions;
+  const unsigned preferred = native_width(request.target);
+  vector_plan plan;
+  if (request.target.vectorize && request.variant.kind == launch_kind::range)
+    plan = {preferred, 0, true};
+  if (request.target.vectorize && request.variant.kind == launch_kind::nd_range)
+    plan = plan_group(request, summary, preferred);
+  set_plan(*kernel.entry, plan);
+}
+
+}  // namespace spoke::cpu

@@ -1,0 +1,223 @@
+// Walks the blocks, and owns the masks.
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/cpu/item_function.hpp"
+#include "compiler/cpu/mask_schedule.hpp"
+#include "compiler/cpu/passes.hpp"
+#include "compiler/cpu/widen/vector_builder.hpp"
+#include "compiler/ir/builtins.hpp"
+
+namespace spoke::cpu {
+namespace {
+
+using llvm::BasicBlock;
+
+bool is_mere_hint(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr && call->isAssumeLikeIntrinsic() && call->use_empty();
+}
+
+llvm::Value* keep_scalar(vector_builder& builder, llvm::Instruction& original) {
+  llvm::SmallVector<llvm::Value*> operands;
+  bool is_uniform = true;
+  for (llvm::Value* operand : original.operands()) {
+    operands.push_back(builder.base_of(operand));
+    is_uniform &= builder.shapes.of(operand).is_uniform();
+  }
+  llvm::Instruction* copy = builder.clone_scalar(original, operands);
+  if (is_uniform && copy->getOpcode() == original.getOpcode()) copy->copyIRFlags(&original);
+  return copy;
+}
+
+widened translate(vector_builder& builder, llvm::Instruction& original) {
+  if (builtin_of(original)) return widen_collective(builder, llvm::cast<llvm::CallInst>(original));
+  if (!builder.shapes.of(&original).is_varying()) return keep_scalar(builder, original);
+  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(original)) return widen_access(builder, original);
+  if (auto* atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(&original))
+    return widen_atomic(builder, *atomic);
+  guess_stride(builder, original);
+  if (auto* call = llvm::dyn_cast<llvm::CallInst>(&original)) return widen_call(builder, *call);
+  return widen_arithmetic(builder, original);
+}
+
+class widener {
+ public:
+  widener(llvm::Function& item, llvm::Function& output, const compile_target& target)
+      : plan_(plan_of(item)),
+        graph_(item),
+        shapes_(analyze_lanes(graph_, plan_.width)),
+        schedule_(graph_, shapes_),
+        builder_(output, graph_, shapes_, target, plan_.width),
+        mask_type_(builder_.wide_type(builder_.getInt1Ty())),
+        blocks_(graph_.blocks().size()) {
+    for (auto [from, to] : llvm::zip(item.args(), output.args())) {
+      to.takeName(&from);
+      builder_.define(&from, &to);
+    }
+    builder_.define(argument(item, parameter::lane), builder_.getInt64(0));
+    all_lanes_ = llvm::Constant::getAllOnesValue(mask_type_);
+    if (plan_.has_partial_vectors) {
+      llvm::Value* count =
+          builder_.CreateTrunc(argument(output, parameter::active_lanes), builder_.getInt32Ty());
+      all_lanes_ =
+          builder_.CreateICmpSLT(builder_.CreateStepVector(builder_.wide_type(count->getType())),
+                                 builder_.splat(count), "all_lanes");
+    }
+    for (const auto [index, original] : llvm::enumerate(graph_.blocks())) {
+      const auto create = [&](const char* suffix) {
+        return BasicBlock::Create(item.getContext(), original->getName() + suffix, &output);
+      };
+      if (schedule_.skipping(index)) blocks_[index].guard = create(".guard");
+      blocks_[index].body = create("");
+    }
+    builder_.CreateBr(blocks_.front().body);
+  }
+
+  void run() {
+    for (unsigned index = 0; index < blocks_.size(); ++index) translate_block(index);
+    for (unsigned index = 0; index < blocks_.size(); ++index)
+      if (const auto skip = schedule_.skipping(index)) {
+        builder_.SetInsertPoint(blocks_[index].guard);
+        llvm::Value* lanes = builder_.CreateLoad(mask_type_, waiting_lanes(index));
+        builder_.CreateCondBr(builder_.CreateIsNotNull(builder_.mask_bits(lanes)),
+                              blocks_[index].body, destination(*skip));
+      }
+  }
+
+ private:
+  struct block_state {
+    BasicBlock* guard = nullptr;
+    BasicBlock* body = nullptr;
+    llvm::AllocaInst* waiting_lanes = nullptr;
+    llvm::Value* mask = nullptr;
+  };
+
+  // What a loop header receives comes from before its iteration began.
+  const BasicBlock* sender_for(const BasicBlock* block) const {
+    return graph_.loops().isLoopHeader(block) ? graph_.loops().getLoopFor(block)->getLoopPreheader()
+                                              : block;
+  }
+
+  llvm::AllocaInst* waiting_lanes(unsigned block) {
+    llvm::AllocaInst*& variable = blocks_[block].waiting_lanes;
+    if (variable == nullptr)
+      variable = builder_.create_variable_for(sender_for(graph_.blocks()[block]),
+                                              llvm::Constant::getNullValue(mask_type_));
+    return variable;
+  }
+
+  llvm::AllocaInst* incoming_value(const llvm::PHINode& phi) {
+    llvm::AllocaInst*& variable = incoming_[&phi];
+    if (variable == nullptr) {
+      llvm::Type* type =
+          shapes_.of(&phi).is_varying() ? builder_.wide_type(phi.getType()) : phi.getType();
+      variable =
+          builder_.create_variable_for(sender_for(phi.getParent()), llvm::PoisonValue::get(type));
+    }
+    return variable;
+  }
+
+  BasicBlock* destination(mask_schedule::jump to) const {
+    const block_state& state = blocks_[to.block];
+    return to.may_be_empty && state.guard != nullptr ? state.guard : state.body;
+  }
+
+  llvm::Value* mask_for(unsigned block) {
+    if (schedule_.runs_all_lanes(block)) return all_lanes_;
+    if (const auto twin = schedule_.same_lanes_as(block)) {
+      llvm::Value* mask = blocks_[*twin].mask;
+      return mask == all_lanes_ ? mask : builder_.carry(mask, graph_.blocks()[*twin]);
+    }
+    return builder_.CreateLoad(mask_type_, waiting_lanes(block), "mask");
+  }
+
+  void translate_block(unsigned index) {
+    BasicBlock& original = *graph_.blocks()[index];
+    builder_.start_block(original, *blocks_[index].body);
+    builder_.mask = blocks_[index].mask = mask_for(index);
+    for (llvm::Instruction& instruction : original) {
+      if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+        llvm::AllocaInst* variable = incoming_value(*phi);
+        builder_.define(phi, builder_.CreateLoad(variable->getAllocatedType(), variable));
+      } else if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction)) {
+        translate_branch(index, *branch);
+      } else if (const auto* array = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+        llvm::AllocaInst* copy =
+            create_variable(*blocks_[index].body->getParent(), array->getAllocatedType());
+        copy->setAlignment(array->getAlign());
+        builder_.define(array, copy);
+      } else if (!is_mere_hint(instruction)) {
+        const widened direct = translate(builder_, instruction);
+        llvm::Value* result = direct ? *direct : run_by_lanes(builder_, instruction);
+        if (!instruction.use_empty()) builder_.define(&instruction, result);
+      }
+    }
+  }
+
+  // Hands `lanes` and their values for the target's phis over an edge.
+  unsigned send(unsigned from, const BasicBlock* to, llvm::Value* lanes) {
+    const unsigned target = graph_.index_of(to);
+    const bool joins_others = schedule_.may_wait_at(target, from);
+    for (const llvm::PHINode& phi : to->phis()) {
+      llvm::AllocaInst* variable = incoming_value(phi);
+      llvm::Value* incoming = phi.getIncomingValueForBlock(graph_.blocks()[from]);
+      const bool is_varying = shapes_.of(&phi).is_varying();
+      llvm::Value* value = is_varying ? builder_.wide_of(incoming) : builder_.base_of(incoming);
+      if (is_varying && joins_others)
+        value = builder_.blend(lanes, value, builder_.CreateLoad(value->getType(), variable));
+      builder_.CreateStore(value, variable);
+    }
+    llvm::AllocaInst* waiting = waiting_lanes(target);
+    if (joins_others) lanes = builder_.CreateOr(builder_.CreateLoad(mask_type_, waiting), lanes);
+    builder_.CreateStore(lanes, waiting);
+    return target;
+  }
+
+  void send_all(unsigned from, const BasicBlock* to) {
+    builder_.CreateBr(destination(schedule_.after(from, send(from, to, builder_.mask))));
+  }
+
+  void translate_branch(unsigned from, const llvm::BranchInst& branch) {
+    if (branch.isUnconditional()) {
+      send_all(from, branch.getSuccessor(0));
+    } else if (shapes_.is_divergent(branch.getParent())) {
+      llvm::Value* taken = builder_.CreateAnd(
+          builder_.mask, builder_.CreateFreeze(builder_.wide_of(branch.getCondition())));
+      const std::array targets = {
+          send(from, branch.getSuccessor(0), taken),
+          send(from, branch.getSuccessor(1), builder_.CreateXor(builder_.mask, taken))};
+      builder_.CreateBr(destination(schedule_.after(from, targets)));
+    } else {
+      const std::array edges = {builder_.create_block("edge"), builder_.create_block("edge")};
+      builder_.CreateCondBr(builder_.base_of(branch.getCondition()), edges[0], edges[1]);
+      for (const unsigned side : {0U, 1U}) {
+        builder_.SetInsertPoint(edges[side]);
+        send_all(from, branch.getSuccessor(side));
+      }
+    }
+  }
+
+  vector_plan plan_;
+  flow_graph graph_;
+  shape_analysis shapes_;
+  mask_schedule schedule_;
+  vector_builder builder_;
+  llvm::Type* mask_type_;
+  llvm::Value* all_lanes_;
+  std::vector<block_state> blocks_;
+  llvm::DenseMap<const llvm::PHINode*, llvm::AllocaInst*> incoming_;
+};
+
+}  // namespace
+
+void widen(kernel_module& kernel) {
+  llvm::Function& item = *kernel.entry;
+  if (plan_of(item).width == 1) return;
+  llvm::Function* output = create_successor(kernel, item.getFunctionType());
+  output->setAttributes(item.getAttributes());
+  widener(item, *output, kernel.request.target).run();
+  replace_entry(kernel, output);
+}
+
+}  // namespace spoke::cpu

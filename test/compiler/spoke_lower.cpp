@@ -1,0 +1,90 @@
+// Runs a target's lowering, or one step of it, on the function @kernel of a textual module.
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include "compiler/jit/diagnostics.hpp"
+#include "compiler/jit/target.hpp"
+#include "support/error.hpp"
+
+namespace {
+
+namespace cl = llvm::cl;
+using spoke::launch_kind;
+
+cl::opt<std::string> input(cl::Positional, cl::init("-"));
+cl::opt<std::string> only("pass", cl::desc("The one step to run"));
+cl::opt<std::string> architecture("arch", cl::init("x86-64-v4"));
+cl::opt<unsigned> format_version("format-version", cl::init(87));
+cl::opt<std::string> math_library("math-library");
+cl::opt<launch_kind> kind("kind", cl::init(launch_kind::range),
+                          cl::values(clEnumValN(launch_kind::single_task, "single_task", ""),
+                                     clEnumValN(launch_kind::range, "range", ""),
+                                     clEnumValN(launch_kind::nd_range, "nd_range", "")));
+cl::opt<unsigned> dimensions("dimensions", cl::init(1));
+cl::list<unsigned> local_size("local-size", cl::CommaSeparated, cl::desc("By axis"));
+cl::opt<unsigned> sub_group_size("sub-group-size");
+cl::opt<unsigned> closure_size("closure-size", cl::init(64));
+cl::opt<bool> small_indices("small-indices");
+cl::opt<bool> short_rows("short-rows");
+cl::opt<bool> width_one("width-one");
+cl::opt<bool> assembly("assembly", cl::desc("Print the target's code instead of IR"));
+
+spoke::compile_request request_from_options() {
+  const bool is_ptx = architecture.starts_with("sm_");
+  spoke::compile_request request;
+  request.symbol = request.source_name = "kernel";
+  request.closure_size = closure_size;
+  request.closure_alignment = 8;
+  request.sub_group_size = sub_group_size != 0 ? sub_group_size : is_ptx ? 32 : 16;
+  request.variant = {kind, static_cast<std::uint8_t>(dimensions), small_indices, short_rows, {}};
+  for (unsigned axis = 0; axis < 3 && !local_size.empty(); ++axis)
+    request.variant.local_size[axis] = axis < local_size.size() ? local_size[axis] : 1;
+  request.target.format = is_ptx ? spoke::code_format::ptx : spoke::code_format::cpu_shared_object;
+  request.target.architecture = architecture;
+  request.target.format_version = format_version;
+  request.target.vectorize = !width_one;
+  request.target.math_library = math_library;
+  return request;
+}
+
+void lower() {
+  spoke::throw_on_fatal_errors();
+  llvm::LLVMContext context;
+  llvm::SMDiagnostic problem;
+  const spoke::compile_request request = request_from_options();
+  spoke::kernel_module kernel{request, llvm::parseIRFile(input, problem, context), {}, {}, {}};
+  if (!kernel.module)
+    spoke::fail(spoke::error_kind::invalid, "line {}: {}", problem.getLineNo(),
+                problem.getMessage().str());
+  kernel.entry = kernel.module->getFunction("kernel");
+  if (kernel.entry == nullptr) spoke::fail(spoke::error_kind::invalid, "there is no @kernel");
+  if (kernel.module->getTargetTriple().empty()) {
+    const llvm::Triple host("x86_64-pc-linux-gnu");
+    kernel.module->setTargetTriple(host);
+    kernel.module->setDataLayout(host.computeDataLayout());
+  }
+
+  const spoke::target& target = spoke::target_for(request.target.format);
+  kernel.machine = target.create_machine(request.target);
+  spoke::pass_runner run(kernel, only);
+  target.lower(run);
+  if (run.steps_run() == 0)
+    spoke::fail(spoke::error_kind::invalid, "there is no step '{}'", only.getValue());
+  spoke::verify(kernel, only);
+  if (assembly)
+    llvm::outs() << spoke::generate_code(kernel, llvm::CodeGenFileType::AssemblyFile);
+  else
+    llvm::outs() << *kernel.module;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  cl::ParseCommandLineOptions(argc, argv);
+  lower();
+  return 0;
+} catch (const std::exception& problem) {
+  llvm::errs() << "error: " << problem.what() << '\n';
+  return 1;
+}
