@@ -50,7 +50,6 @@ SPOKE_C_MATH(asin, 1)
 SPOKE_C_MATH(asinh, 1)
 SPOKE_C_MATH(atan, 1)
 SPOKE_C_MATH(atanh, 1)
-SPOKE_C_MATH(cbrt, 1)
 SPOKE_C_MATH(ceil, 1)
 SPOKE_C_MATH(cos, 1)
 SPOKE_C_MATH(cosh, 1)
@@ -97,6 +96,13 @@ SPOKE_ELEMENTWISE(fma, 3, is_real_array, sycl::fma)
 
 namespace detail {
 
+// glibc's is off by up to four units in the last place, so it gets one step of Newton's method.
+inline double cube_root(double x) {
+  const double root = __builtin_cbrt(x);
+  const double refined = root - (root - x / (root * root)) / 3;
+  return refined == refined ? refined : root;
+}
+
 template <typename T>
 T next_after(T from, T towards) {
   if (from != from || towards != towards) return from + towards;
@@ -104,6 +110,8 @@ T next_after(T from, T towards) {
 }
 
 }  // namespace detail
+
+SPOKE_MATH(cbrt, 1, __builtin_cbrtf, detail::cube_root)
 
 SPOKE_SCALAR_MATH(nextafter, 2, float, float, detail::next_after)
 SPOKE_SCALAR_MATH(nextafter, 2, double, double, detail::next_after)

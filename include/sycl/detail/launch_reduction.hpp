@@ -80,7 +80,7 @@ struct reduction_body : Positions... {
   Kernel kernel;
 
   void operator()() const {
-    run(accumulator_for<decltype(Positions::variable)>(Positions::variable)...);
+    run(accumulator_for<decltype(Positions::variable)>(Positions::variable, {})...);
   }
 
   template <typename... Accumulators>

@@ -115,10 +115,17 @@ class private_accumulator {
   static constexpr std::size_t local_bytes = uses_builtin ? 0 : slots * sizeof(partial);
   static constexpr std::size_t scratch_bytes_per_group = Variable::count * sizeof(partial);
 
-  explicit private_accumulator(const Variable& reduced) : variable_(reduced) {
-    for (partial& value : values_) ::new (&value) partial(reduced.identity);
+  // An object of its own, so that an index known only at run time keeps nothing else in memory.
+  union storage {
+    storage() {}
+    ~storage() {}
+    partial values[Variable::count];  // which need not have a default constructor
+  };
+
+  private_accumulator(const Variable& reduced, storage&& own)
+      : variable_(reduced), values_(own.values) {
+    for (partial& value : own.values) ::new (&value) partial(reduced.identity);
   }
-  ~private_accumulator() {}  // the values are trivially destructible, but a union needs this
 
   const partial& identity() const { return variable_.identity; }
 
@@ -179,9 +186,7 @@ class private_accumulator {
   }
 
   const Variable& variable_;
-  union {  // the type need not have a default constructor
-    partial values_[Variable::count];
-  };
+  partial* values_;
 };
 
 // One copy of a long span for each group, which its members update atomically. It is in local
@@ -202,7 +207,9 @@ class group_accumulator {
   static constexpr std::size_t scratch_bytes_per_group =
       local_bytes != 0 ? table_bytes : 2 * table_bytes;
 
-  explicit group_accumulator(const Variable& reduced) : variable_(reduced) {
+  struct storage {};
+
+  group_accumulator(const Variable& reduced, storage) : variable_(reduced) {
     detail::share_out(Variable::count, [&](std::size_t i) { table()[i] = to_cell(identity()); });
     __spoke_barrier(spoke::abi::scope::work_group);
   }
