@@ -1,0 +1,19 @@
+file(GLOB ir_tests CONFIGURE_DEPENDS ir/*.ll)
+spoke_add_ir_tests(${ir_tests})
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_file(SPOKE_TEST_LIBDEVICE libdevice.10.bc PATHS /usr/local/cuda/nvvm/libdevice)
+add_test(NAME cuda/every_math_function
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/every_math_function.py
+    $<TARGET_FILE:spoke-lower> ${PROJECT_SOURCE_DIR}/src/compiler/ir/math_functions.cpp
+    ${SPOKE_LIBCLC_NVPTX} $<$<BOOL:${SPOKE_TEST_LIBDEVICE}>:${SPOKE_TEST_LIBDEVICE}>
+  COMMAND_EXPAND_LISTS)
+
+# The test links it, so that the loader has it already when the backend asks for libcuda.so.1.
+add_library(spoke_fake_cuda SHARED fake_driver.cpp fake_driver_defaults.cpp)
+target_include_directories(spoke_fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/test)
+target_link_libraries(spoke_fake_cuda PRIVATE spoke_support)
+set_target_properties(spoke_fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+
+spoke_add_unit_test(cuda_backend_test backend_test.cpp launch_shape_test.cpp
+  LIBRARIES spoke_backend_cuda spoke_fake_cuda)

@@ -17,8 +17,7 @@ using function_handle = struct native_function*;
 using module_handle = struct native_module*;
 using stream_handle = struct native_stream*;
 
-// The enumerations below have cuda.h's values, which test/cuda compares with a toolkit's.
-// NOLINTBEGIN(performance-enum-size)
+// The enumerations and flags below have cuda.h's values.
 enum class status : int {
   success = 0,
   invalid_value = 1,
@@ -58,7 +57,6 @@ enum class device_attribute : int {
 
 enum class function_attribute : int { max_dynamic_shared_bytes = 8 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
-// NOLINTEND(performance-enum-size)
 
 inline constexpr unsigned event_with_timing = 0;
 inline constexpr unsigned event_without_timing = 2;

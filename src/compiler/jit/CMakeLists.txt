@@ -4,7 +4,7 @@ add_library(spoke_jit STATIC
 target_link_libraries(spoke_jit PUBLIC spoke_ir)
 
 add_library(spoke_targets STATIC target_for.cpp)
-target_link_libraries(spoke_targets PUBLIC spoke_target_cpu spoke_jit)
+target_link_libraries(spoke_targets PUBLIC spoke_target_cpu spoke_target_nvptx spoke_jit)
 
 add_library(spoke_compiler SHARED compile.cpp)
 target_link_libraries(spoke_compiler PRIVATE spoke_targets)

@@ -1,0 +1,14 @@
+add_library(spoke_target_nvptx STATIC
+  build_entry.cpp
+  expand_math_intrinsics.cpp
+  link_math.cpp
+  lower_atomics.cpp
+  lower_collectives.cpp
+  lower_failures.cpp
+  lower_ids.cpp
+  lower_printf.cpp
+  retarget.cpp
+  target.cpp
+  use_math_instructions.cpp
+  warp.cpp)
+target_link_libraries(spoke_target_nvptx PUBLIC spoke_jit spoke_ir)

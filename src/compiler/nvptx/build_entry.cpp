@@ -1,0 +1,144 @@
+#include <algorithm>
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/ir/builtins.hpp"
+#include "compiler/nvptx/passes.hpp"
+#include "support/error.hpp"
+#include "support/ptx_entry.hpp"
+
+namespace spoke::nvptx {
+namespace {
+
+constexpr unsigned frame_parameter = 0;
+constexpr unsigned closure_parameter = 1;
+constexpr std::uint32_t max_parameter_alignment = 128;
+
+void pass_by_value(llvm::Argument& parameter, std::uint64_t bytes, std::uint32_t alignment) {
+  llvm::AttrBuilder attributes(parameter.getContext());
+  attributes.addByValAttr(
+      llvm::ArrayType::get(llvm::Type::getInt8Ty(parameter.getContext()), bytes));
+  attributes.addAlignmentAttr(alignment);
+  parameter.addAttrs(attributes);
+}
+
+// The driver then keeps to as many registers as a block of this size can have.
+void state_block_size(llvm::Function& entry, const kernel_variant& variant) {
+  auto [x, y, z] = variant.local_size;
+  if (ptx_folds_group(variant)) y *= std::exchange(z, 1);
+  if (variant.kind == launch_kind::single_task)
+    entry.addFnAttr("nvvm.reqntid", "1");
+  else if (variant.kind == launch_kind::range)
+    entry.addFnAttr("nvvm.maxntid", std::to_string(ptx_range_block_size));
+  else if (x == 0)
+    entry.addFnAttr("nvvm.maxntid", std::to_string(ptx_max_group_size));
+  else
+    entry.addFnAttr("nvvm.reqntid", fmt::format("{},{},{}", x, y, z));
+}
+
+void skip_threads_past_the_range(llvm::Function& entry, unsigned dimensions) {
+  llvm::BasicBlock& start = entry.getEntryBlock();
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(start))
+    if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        variable && variable->isStaticAlloca() && variable != &start.front())
+      variable->moveBefore(start.begin());
+  llvm::BasicBlock* body = start.splitBasicBlock(start.getFirstNonPHIOrDbgOrAlloca(), "body");
+  auto* outside = llvm::BasicBlock::Create(entry.getContext(), "outside", &entry);
+  llvm::IRBuilder<> builder(outside);
+  builder.CreateRetVoid();
+
+  start.getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(&start);
+  llvm::SmallVector<llvm::Value*> inside;
+  for (unsigned axis = 0; axis < dimensions; ++axis) {
+    const auto ask = [&](builtin which) {
+      return call_builtin(builder, which, builder.getInt64Ty(), {builder.getInt32(axis)});
+    };
+    llvm::Value* id = ask(builtin::global_id);
+    inside.push_back(builder.CreateICmpULT(id, ask(builtin::global_size)));
+  }
+  builder.CreateCondBr(builder.CreateAnd(inside), body, outside);
+}
+
+bool writes_to_closure(const llvm::Function& entry) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  for (const llvm::Instruction& instruction : llvm::instructions(entry)) {
+    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+      llvm::getUnderlyingObjects(store->getPointerOperand(), objects, nullptr, 0);
+    else if (const auto* transfer = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
+      llvm::getUnderlyingObjects(transfer->getDest(), objects, nullptr, 0);
+  }
+  return llvm::is_contained(objects, entry.getArg(closure_parameter));
+}
+
+// The host cannot name shared or private memory, and a global address is also its generic one.
+void load_global_pointers(llvm::Function& entry) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(entry))) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    if (load == nullptr || !load->getType()->isPointerTy() ||
+        llvm::getUnderlyingObject(load->getPointerOperand(), 0) != entry.getArg(closure_parameter))
+      continue;
+    llvm::IRBuilder<> builder(load);
+    llvm::LoadInst* global = builder.CreateAlignedLoad(builder.getPtrTy(global_space),
+                                                       load->getPointerOperand(), load->getAlign());
+    global->copyMetadata(*load);
+    load->replaceAllUsesWith(builder.CreateAddrSpaceCast(global, load->getType()));
+    load->eraseFromParent();
+  }
+}
+
+}  // namespace
+
+void build_entry(kernel_module& kernel) {
+  const compile_request& request = kernel.request;
+  if (request.closure_alignment > max_parameter_alignment)
+    fail(error_kind::build,
+         "it captures a value aligned to {} bytes, and an NVIDIA GPU allows {}. Put the value in "
+         "USM or a buffer.",
+         request.closure_alignment, max_parameter_alignment);
+
+  llvm::Function& old = *kernel.entry;
+  llvm::Type* pointer = llvm::PointerType::getUnqual(old.getContext());
+  auto* entry = llvm::Function::Create(
+      llvm::FunctionType::get(old.getReturnType(), {pointer, pointer}, false),
+      llvm::GlobalValue::ExternalLinkage, "", *kernel.module);
+  entry->setCallingConv(llvm::CallingConv::PTX_Kernel);
+  entry->setConvergent();
+  entry->setDoesNotThrow();
+  entry->getArg(frame_parameter)->setName("frame");
+  entry->getArg(closure_parameter)->setName("closure");
+  pass_by_value(*entry->getArg(frame_parameter), sizeof(ptx_frame), alignof(ptx_frame));
+  pass_by_value(*entry->getArg(closure_parameter), std::max(request.closure_size, 1U),
+                std::max(request.closure_alignment, 1U));
+  state_block_size(*entry, request.variant);
+
+  entry->splice(entry->begin(), &old);
+  old.getArg(0)->replaceAllUsesWith(entry->getArg(closure_parameter));
+  old.eraseFromParent();
+  entry->setName(compiled_entry_name);
+  kernel.entry = entry;
+
+  // A grid constant is read where the driver put it, even when its address is taken. A closure that
+  // is written to, as a mutable member allows, needs a copy for each thread instead.
+  const auto grid_constant = llvm::Attribute::get(entry->getContext(), "nvvm.grid_constant");
+  entry->addParamAttr(frame_parameter, grid_constant);
+  if (!writes_to_closure(*entry)) {
+    entry->addParamAttr(closure_parameter, grid_constant);
+    load_global_pointers(*entry);
+  }
+  if (request.variant.kind == launch_kind::range)
+    skip_threads_past_the_range(*entry, request.variant.dimensions);
+}
+
+llvm::Value* load_from_frame(llvm::IRBuilderBase& builder, llvm::Type* type, std::size_t offset) {
+  llvm::Value* frame = builder.GetInsertBlock()->getParent()->getArg(frame_parameter);
+  llvm::LoadInst* load =
+      builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(frame, builder.getInt64(offset)));
+  load->setMetadata(llvm::LLVMContext::MD_invariant_load,
+                    llvm::MDNode::get(builder.getContext(), {}));
+  return load;
+}
+
+}  // namespace spoke::nvptx

@@ -1,0 +1,71 @@
+// The steps from a prepared kernel to IR that LLVM's NVPTX back end takes, in the order they run.
+#pragma once
+
+#include <cstddef>
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/jit/kernel_module.hpp"
+
+namespace spoke::nvptx {
+
+inline constexpr unsigned global_space = 1;
+inline constexpr unsigned shared_space = 3;
+
+// Needs:  what `prepare_kernel` leaves.
+// Leaves: NVPTX's triple and data layout, and none of the host's attributes or debug information.
+void retarget(kernel_module& kernel);
+
+// Needs:  nothing.
+// Leaves: warp instructions for barriers, shuffles, ballots and collectives. Work-group collectives
+//         exchange one value for each warp through `ptx_collective_bytes` of shared memory. It adds
+//         calls to the built-ins for local sizes and sub-group ids.
+void lower_collectives(kernel_module& kernel);
+
+// Needs:  nothing.
+// Leaves: the driver's vprintf, with the arguments in a buffer, for each call to printf.
+void lower_printf(kernel_module& kernel);
+
+// Needs:  calls to the math built-ins not yet inlined.
+// Leaves: no math built-ins: rsqrt and the native functions are approximating instructions.
+void use_math_instructions(kernel_module& kernel);
+
+// Needs:  nothing.
+// Leaves: scalar calls to the C library's names for frem, and for the math intrinsics that PTX has
+//         no instruction for. Rounding to an integer, which libclc lacks, becomes instructions.
+void expand_math_intrinsics(kernel_module& kernel);
+
+// Needs:  math intrinsics expanded.
+// Leaves: definitions of the C math functions, from libdevice or libclc. Reads neither if the
+//         kernel calls none.
+void link_math(kernel_module& kernel);
+
+// Needs:  an entry that takes the closure's address.
+// Leaves: a PTX kernel that takes the frame and the closure by value and states its block size.
+//         Threads past the end of a range return at once. Pointers in the closure are global.
+void build_entry(kernel_module& kernel);
+
+// Needs:  the entry of `build_entry`.
+// Leaves: for each failure or trap, code that writes to the stream's log and ends the thread.
+void lower_failures(kernel_module& kernel);
+
+// Needs:  the entry of `build_entry`.
+// Leaves: special registers and reads of the frame for ids, sizes, and local and scratch memory.
+void lower_ids(kernel_module& kernel);
+
+// Needs:  address spaces inferred, since it may hide a pointer in inline assembly.
+// Leaves: NVPTX's sync scopes, and plain accesses for private variables. The back end drops the
+//         order and scope of an atomicrmw, so all but relaxed ones within the device are assembly.
+void lower_atomics(kernel_module& kernel);
+
+// Needs:  optimised IR, so that dead code does not count.
+// Leaves: it unchanged, or throws for what would make the back end abort.
+void reject_unsupported(kernel_module& kernel);
+
+// The compute capability that code is made for: 90 for sm_90.
+unsigned capability_of(const kernel_module& kernel);
+
+// Reads the field of `ptx_frame` at `offset`, in the entry of `build_entry`.
+llvm::Value* load_from_frame(llvm::IRBuilderBase& builder, llvm::Type* type, std::size_t offset);
+
+}  // namespace spoke::nvptx

@@ -1,0 +1,59 @@
+#include <numbers>
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
+#include "compiler/ir/builtins.hpp"
+#include "compiler/jit/target.hpp"
+#include "compiler/nvptx/passes.hpp"
+
+namespace spoke::nvptx {
+namespace {
+
+namespace intrinsic = llvm::Intrinsic;
+
+// The native functions may flush denormals, which saves scaling their operands.
+llvm::Value* approximate(llvm::IRBuilderBase& builder, llvm::StringRef name,
+                         llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::Type* type = arguments[0]->getType();
+  const auto scaled = [&](llvm::Value* value, double factor) {
+    return builder.CreateFMul(value, llvm::ConstantFP::get(type, factor));
+  };
+  if (name == "native_exp")
+    return approximate(builder, "native_exp2", {scaled(arguments[0], std::numbers::log2e)});
+  if (name == "native_log")
+    return scaled(approximate(builder, "native_log2", arguments), std::numbers::ln2);
+  const intrinsic::ID instruction = llvm::StringSwitch<intrinsic::ID>(name)
+                                        .Case("rsqrt_f32", intrinsic::nvvm_rsqrt_approx_f)
+                                        .Case("rsqrt_f64", intrinsic::nvvm_rsqrt_approx_d)
+                                        .Case("native_sin", intrinsic::nvvm_sin_approx_ftz_f)
+                                        .Case("native_cos", intrinsic::nvvm_cos_approx_ftz_f)
+                                        .Case("native_exp2", intrinsic::nvvm_ex2_approx_ftz)
+                                        .Case("native_log2", intrinsic::nvvm_lg2_approx_ftz_f)
+                                        .Case("native_sqrt", intrinsic::nvvm_sqrt_approx_ftz_f)
+                                        .Case("native_rsqrt", intrinsic::nvvm_rsqrt_approx_ftz_f)
+                                        .Case("native_divide", intrinsic::nvvm_div_approx_ftz_f)
+                                        .Default(intrinsic::not_intrinsic);
+  return instruction ? builder.CreateIntrinsic(type, instruction, arguments) : nullptr;
+}
+
+}  // namespace
+
+void use_math_instructions(kernel_module& kernel) {
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::instructions(*kernel.entry))) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    llvm::StringRef name = call ? call->getCalledOperand()->getName() : "";
+    if (!name.consume_front(math_builtin_prefix)) continue;
+    llvm::IRBuilder<> builder(call);
+    const llvm::SmallVector<llvm::Value*> arguments(call->args());
+    if (llvm::Value* value = approximate(builder, name, arguments)) {
+      call->replaceAllUsesWith(value);
+      call->eraseFromParent();
+    }
+  }
+  inline_math_builtins(kernel);
+}
+
+}  // namespace spoke::nvptx

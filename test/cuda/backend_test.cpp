@@ -1,0 +1,157 @@
+// The backend's own logic, over a stand-in driver. The shared tests run it on real GPUs.
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include <gtest/gtest.h>
+
+#include "backend/context.hpp"
+#include "backends/cuda/device.hpp"
+#include "backends/cuda/discover.hpp"
+#include "cuda/fake_driver.hpp"
+
+namespace spoke::cuda {
+namespace {
+
+template <typename Action>
+testing::AssertionResult fails_saying(std::string_view text, Action action) {
+  try {
+    action();
+  } catch (const error& problem) {
+    if (std::string_view(problem.what()).find(text) != std::string_view::npos)
+      return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "it says: " << problem.what();
+  }
+  return testing::AssertionFailure() << "it succeeds";
+}
+
+class cuda_discovery : public testing::Test {
+ protected:
+  cuda_discovery() { fake = {}; }
+};
+
+TEST_F(cuda_discovery, says_why_there_is_no_device) {
+  fake.init_result = status::no_device;
+  EXPECT_TRUE(fails_saying("CUDA_VISIBLE_DEVICES", discover));
+  fake.init_result = status::system_driver_mismatch;
+  EXPECT_TRUE(fails_saying("cannot start the NVIDIA driver: CUDA_ERROR_FAKE", discover));
+  fake = {};
+  fake.version = 11020;
+  EXPECT_TRUE(fails_saying("supports CUDA 11.2, and Spoke needs CUDA 11.4", discover));
+  fake = {};
+  fake.major_capabilities = {6};
+  EXPECT_TRUE(fails_saying("compute capability 6.0, and Spoke needs 7.0", discover));
+}
+
+TEST_F(cuda_discovery, lists_the_usable_gpus_as_one_platform_without_a_context) {
+  fake.major_capabilities = {8, 6, 9};
+  const auto platforms = discover();
+  ASSERT_EQ(platforms.size(), 1U);
+  ASSERT_EQ(platforms[0]->devices().size(), 2U);
+  EXPECT_EQ(platforms[0]->devices()[1]->target().architecture, "sm_90");
+  platforms[0]->create_context(platforms[0]->devices());
+  EXPECT_EQ(fake.contexts_retained, 0);
+}
+
+TEST_F(cuda_discovery, knows_the_newest_ptx_of_each_driver) {
+  constexpr std::pair<int, unsigned> rows[] = {{11040, 74}, {11080, 78}, {12000, 80}, {12050, 85},
+                                               {12060, 85}, {12080, 87}, {13000, 90}};
+  for (const auto& [version, ptx] : rows) EXPECT_EQ(driver_version{version}.newest_ptx(), ptx);
+}
+
+TEST_F(cuda_discovery, takes_math_from_the_setting_before_a_toolkit) {
+  const std::filesystem::path toolkit =
+      testing::TempDir() + "spoke toolkit " + std::to_string(getpid());
+  const std::filesystem::path libdevice = toolkit / "nvvm/libdevice/libdevice.10.bc";
+  std::filesystem::create_directories(libdevice.parent_path());
+  std::ofstream(libdevice) << "one";
+  setenv("CUDA_HOME", toolkit.c_str(), 1);
+  unsetenv("SPOKE_CUDA_MATH_LIBRARY");
+  const math_library found = find_math_library();
+  EXPECT_EQ(found.path, libdevice);
+  std::ofstream(libdevice) << "another";
+  EXPECT_NE(find_math_library().identity, found.identity);
+
+  setenv("SPOKE_CUDA_MATH_LIBRARY", " libclc ", 1);
+  EXPECT_TRUE(find_math_library().path.ends_with("spoke/libclc-nvptx64.bc"));
+  setenv("SPOKE_CUDA_MATH_LIBRARY", toolkit.c_str(), 1);
+  EXPECT_EQ(find_math_library().path, libdevice);
+  std::filesystem::remove_all(toolkit);
+}
+
+class cuda_stream : public cuda_discovery {
+ protected:
+  backend::ticket launch() {
+    backend::launch work;
+    work.code = code.get();
+    return stream->run(work);
+  }
+
+  std::vector<std::unique_ptr<backend::platform>> platforms = discover();
+  backend::device& gpu = *platforms[0]->devices()[0];
+  std::unique_ptr<backend::context> context = platforms[0]->create_context(platforms[0]->devices());
+  std::unique_ptr<backend::kernel> code = context->load(gpu, {}, {}, {});
+  std::unique_ptr<backend::stream> stream = context->create_stream(gpu);
+};
+
+TEST_F(cuda_stream, a_launch_records_no_event_and_keeps_the_applications_context) {
+  auto* applications = reinterpret_cast<context_handle>(this);
+  fake.context_stack = {applications};
+  stream->wait(launch());
+  EXPECT_EQ(fake.context_at_launch, static_cast<device&>(gpu).primary_context());
+  EXPECT_EQ(fake.context_stack, std::vector{applications});
+  EXPECT_EQ(fake.events_recorded, 0);
+}
+
+TEST_F(cuda_stream, a_ticket_is_reached_though_the_stream_stays_busy) {
+  fake.stream_result = fake.event_result = status::not_ready;
+  const backend::ticket first = launch();
+  EXPECT_FALSE(stream->reached(first));
+  const backend::ticket second = launch();
+  EXPECT_FALSE(stream->reached(first));
+  fake.event_result = status::success;
+  EXPECT_TRUE(stream->reached(first));
+  EXPECT_FALSE(stream->reached(second));
+  EXPECT_TRUE(stream->reached(second));
+}
+
+TEST_F(cuda_stream, a_sticky_error_finishes_the_work_and_is_reported_once) {
+  const backend::ticket position = launch();
+  fake.stream_result = fake.launch_result = status::illegal_address;
+  stream->wait(position);
+  EXPECT_TRUE(stream->reached(position));
+  const std::vector<error> errors = stream->take_errors();
+  ASSERT_EQ(errors.size(), 1U);
+  EXPECT_TRUE(fails_saying("out of bounds", [&] { throw errors[0]; }));
+  EXPECT_TRUE(stream->take_errors().empty());
+  EXPECT_TRUE(fails_saying("until the program restarts", [&] { launch(); }));
+}
+
+TEST_F(cuda_stream, a_driver_that_is_shutting_down_causes_no_error) {
+  fake.stream_result = fake.launch_result = status::deinitialized;
+  stream->wait(launch());
+  EXPECT_TRUE(stream->take_errors().empty());
+}
+
+TEST_F(cuda_stream, an_odd_pattern_fills_just_the_bytes_asked_for) {
+  constexpr std::byte pattern[] = {std::byte{1}, std::byte{2}, std::byte{3}};
+  for (const std::size_t count : {1, 5, 50001}) {
+    std::vector<std::byte> memory(3 * count + 1);
+    stream->fill(memory.data(), pattern, count);
+    for (std::size_t index = 0; index < 3 * count; ++index)
+      ASSERT_EQ(memory[index], pattern[index % 3]);
+    EXPECT_EQ(memory.back(), std::byte{0});
+  }
+}
+
+TEST_F(cuda_stream, over_aligned_memory_is_freed_at_the_drivers_address) {
+  void* memory = context->allocate(&gpu, backend::memory_kind::device, 10, 65536);
+  EXPECT_EQ(reinterpret_cast<std::uintptr_t>(memory) % 65536, 0U);
+  EXPECT_EQ(fake.allocations, 1);
+  context->release(&gpu, backend::memory_kind::device, memory, 10);
+  EXPECT_EQ(fake.allocations, 0);
+  EXPECT_EQ(context->allocate(&gpu, backend::memory_kind::device, SIZE_MAX - 8, 4096), nullptr);
+}
+
+}  // namespace
+}  // namespace spoke::cuda
