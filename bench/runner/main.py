@@ -1,0 +1,160 @@
+"""The command line, and the order of a run."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from . import measure, toolchains
+from .report import Report
+from .toolchains import BENCH, BenchError, Toolchain
+
+WHOLE_PROGRAM_BENCHMARKS = ["compile", "start_warm", "start_cold"]
+SAMPLE_SECONDS = {"small": 0.001, "cpu": 0.25, "gpu": 0.03}
+MAX_COMPILE_ROUNDS = 3
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bench/run",
+        description="Compares Spoke with DPC++ on the CPU, and with CUDA on a GPU.",
+    )
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="run only benchmarks whose name contains one")
+    add("--device", choices=["cpu", "gpu"], help="default: the GPU if there is one")
+    add("--rounds", type=int, default=7, help="samples of each implementation (default: 7)")
+    add("--small", action="store_true", help="tiny sizes, only to check the results")
+    add("--alone", action="store_true", help="leave out DPC++ and CUDA")
+    add("--spoke", metavar="PATH", help="spoke++ or its prefix (default: build/release, PATH)")
+    add("--dpcpp", metavar="PATH", help="icpx or its prefix (default: DPCPP_ROOT, PATH)")
+    add("--nvcc", metavar="PATH", help="nvcc or its prefix (default: PATH, /usr/local/cuda)")
+    add("--cuda-arch", default="native", metavar="ARCH", help="nvcc's -arch (default: native)")
+    add("--build-dir", type=Path, default=BENCH.parent / "build/bench", metavar="DIR")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--build-only", action="store_true", help="build the programs, and run nothing")
+    mode("--prebuilt", type=Path, metavar="DIR", help="take programs from --build-only's folder")
+    options = parser.parse_intermixed_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    return options
+
+
+class Run:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.device: str = options.device or ("gpu" if toolchains.has_gpu() else "cpu")
+        self.folder: Path = options.build_dir.absolute()
+        self.cache = self.folder / "cache"
+        self.toolchains = [toolchains.spoke(options.spoke)]
+        if options.alone:
+            return
+        if self.device == "gpu":
+            peer = toolchains.cuda(options.nvcc, options.cuda_arch)
+        else:
+            peer = toolchains.dpcpp(options.dpcpp or os.environ.get("DPCPP_ROOT"))
+        if peer.compiler or self.prebuilt(peer, "kernels"):
+            self.toolchains.append(peer)
+        else:
+            print(f"{peer.title} was not found, so Spoke runs alone. See bench/README.md.")
+
+    def prebuilt(self, tools: Toolchain, name: str) -> Path | None:
+        if self.options.prebuilt is None:
+            return None
+        program = tools.program(self.options.prebuilt.absolute(), name)
+        return program if program.exists() else None
+
+    def program(self, tools: Toolchain, name: str) -> str:
+        if found := self.prebuilt(tools, name):
+            return str(found)
+        if tools.compiler is None:
+            raise BenchError(
+                f"{name}-{tools.name} is not prebuilt, and {tools.title} is not here to build it. "
+                "Build Spoke (scripts/demo), or use --spoke or --prebuilt."
+            )
+        toolchains.build(tools, name, self.folder, self.cache)
+        return str(tools.program(self.folder, name))
+
+    def build_all(self) -> None:
+        for tools in [*self.toolchains, toolchains.host()]:
+            for name in tools.programs:
+                print(self.program(tools, name))
+
+    def wanted(self, names: Sequence[str]) -> list[str]:
+        parts = [part.lower().replace("-", "_") for part in self.options.names]
+        return [name for name in names if not parts or any(part in name for part in parts)]
+
+    def measure_all(self) -> list[str]:
+        """Returns the benchmarks that failed."""
+        scale = "small" if self.options.small else self.device
+        with ExitStack() as running:
+            programs = []
+            for tools in self.toolchains:
+                command = [self.program(tools, "kernels"), scale]
+                environment = tools.environment_for(self.device, self.cache)
+                programs.append(measure.Program(tools.title, command, environment))
+                running.callback(programs[-1].stop)
+            known = programs[0].benchmarks + WHOLE_PROGRAM_BENCHMARKS
+            if not self.wanted(known):
+                raise BenchError(f"no benchmark has such a name. They are: {' '.join(known)}")
+
+            for program in programs:
+                print(f"{program.title} runs on {program.device}")
+            report = Report([program.title for program in programs])
+            names = self.wanted(programs[0].benchmarks)
+            submissions = [name for name in names if name.startswith("submit")]
+            for group in ([name for name in names if name not in submissions], submissions):
+                self.measure_group(programs, group, SAMPLE_SECONDS[scale], report)
+
+        for name in self.wanted(WHOLE_PROGRAM_BENCHMARKS):
+            try:
+                self.measure_whole_program(name, report)
+            except BenchError as failure:
+                report.failure(name, str(failure))
+        return report.failures
+
+    def measure_group(
+        self, programs: list[measure.Program], names: list[str], seconds: float, report: Report
+    ) -> None:
+        rows = []
+        for name in names:
+            able = [program for program in programs if name in program.benchmarks]
+            try:
+                rows.append(measure.time_benchmark(able, name, self.options.rounds, seconds))
+                report.row(name, rows[-1])
+            except BenchError as failure:
+                report.failure(name, str(failure))
+        report.mean(rows)
+
+    def measure_whole_program(self, name: str, report: Report) -> None:
+        able = [tools for tools in self.toolchains if "smallest" in tools.programs]
+        commands = [(tools, self.program(tools, "smallest")) for tools in able]
+        if name == "compile":
+            if self.options.prebuilt is None:
+                rounds = min(self.options.rounds, MAX_COMPILE_ROUNDS)
+                report.row(name, measure.time_compiling(able, self.cache, rounds))
+            return
+        launcher = self.program(toolchains.host(), "whole_run")
+        figures = measure.time_whole_runs(
+            [(tools, [launcher, program]) for tools, program in commands],
+            self.device,
+            name == "start_warm",
+            min(self.options.rounds, 3) if self.device == "gpu" else self.options.rounds,
+        )
+        report.row(name, [own[0] for own in figures])
+        report.row(f"{name} memory", [own[1] for own in figures], in_bytes=True)
+
+
+def main() -> int:
+    options = parse_options()
+    try:
+        run = Run(options)
+        if options.build_only:
+            run.build_all()
+        elif failures := run.measure_all():
+            raise BenchError(f"these failed: {' '.join(failures)}")
+    except (BenchError, OSError) as failure:
+        print(f"bench/run: {failure}", file=sys.stderr)
+        return 1
+    return 0
