@@ -3,7 +3,7 @@ set(SPOKE_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang++ CACHE FILEPATH "The clang that 
 set(device_library ${CMAKE_CURRENT_BINARY_DIR}/device_library)
 add_custom_command(OUTPUT ${device_library}.cpp BYPRODUCTS ${device_library}.bc
   COMMAND ${SPOKE_CLANG} -std=c++20 -O1 -Xclang -disable-llvm-passes -fno-builtin -fno-exceptions
-          -fno-math-errno -ffp-contract=off -Wall -Wextra -Werror -Wno-return-type-c-linkage
+          -fno-math-errno -ffp-contract=off -Wall -Wextra -Werror
           -emit-llvm -c device_library_source.cpp -o ${device_library}.bc
   COMMAND ${CMAKE_COMMAND} -DINPUT=${device_library}.bc -DOUTPUT=${device_library}.cpp
           -P embed_bitcode.cmake

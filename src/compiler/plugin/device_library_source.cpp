@@ -1,6 +1,9 @@
 // What kernels get in place of the C library and the compiler's support library. This file is
 // compiled to bitcode, and the pass clones the functions that a kernel reaches.
 #include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
 
 namespace {
 
@@ -78,6 +81,16 @@ complex<T> multiply(complex<T> a, complex<T> b) {
   return scaled(plain_product(direction(a), direction(b)), infinity<T>);
 }
 
+// Works on the bits of `size`, which is not negative, because ilogb and ldexp are slow in vectors.
+template <typename T>
+T power_of_two_near_inverse(T size) {
+  using bits = std::conditional_t<sizeof(T) == sizeof(float), std::uint32_t, std::uint64_t>;
+  constexpr int shift = std::numeric_limits<T>::digits - 1;
+  constexpr bits limit = 2 * std::numeric_limits<T>::max_exponent - 3;
+  const bits exponent = __builtin_bit_cast(bits, size) >> shift;
+  return __builtin_bit_cast(T, (exponent < limit ? limit - exponent : 1) << shift);
+}
+
 // Scaling the divisor by a power of two keeps its square in range, and is exact.
 template <typename T>
 complex<T> divide(complex<T> a, complex<T> b) {
@@ -87,16 +100,11 @@ complex<T> divide(complex<T> a, complex<T> b) {
     return scaled(plain_product(direction(a), {b.re, -b.im}), infinity<T>);
   if (is_infinite(b) && is_finite(a))
     return scaled(plain_product(a, direction<T>({b.re, -b.im})), T(0));
-  const auto shifted = [exponent = __builtin_isfinite(size) ? -__builtin_ilogb(size) - 1 : 0](T x) {
-    if constexpr (sizeof(T) == sizeof(float))
-      return __builtin_ldexpf(x, exponent);
-    else
-      return __builtin_ldexp(x, exponent);
-  };
-  const complex<T> conjugate{shifted(b.re), -shifted(b.im)};
+  const T scale = power_of_two_near_inverse(size);
+  const complex<T> conjugate = scaled<T>({b.re, -b.im}, scale);
   const T norm = conjugate.re * conjugate.re + conjugate.im * conjugate.im;
   const complex<T> product = plain_product(a, conjugate);
-  return {shifted(product.re / norm), shifted(product.im / norm)};
+  return scaled<T>({product.re / norm, product.im / norm}, scale);
 }
 
 template <typename T>
@@ -197,6 +205,11 @@ complex<T> complex_proj(complex<T> z) {
   return is_infinite(z) ? complex<T>{infinity<T>, copysign(T(0), z.im)} : z;
 }
 
+int as_int_exponent(long exponent) {
+  constexpr int limit = 100'000;  // already past the range of any double
+  return exponent < -limit ? -limit : exponent > limit ? limit : static_cast<int>(exponent);
+}
+
 int compare_bytes(const void* left, const void* right, std::size_t count, bool stops_at_zero) {
   const auto* a = static_cast<const unsigned char*>(left);
   const auto* b = static_cast<const unsigned char*>(right);
@@ -210,6 +223,7 @@ int compare_bytes(const void* left, const void* right, std::size_t count, bool s
 }  // namespace
 
 // On x86-64 a struct of two numbers is passed and returned as _Complex is.
+#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
 #define SPOKE_DEFINE_COMPLEX(T, f, letter)                                                 \
   complex<T> __mul##letter##c3(T a, T b, T c, T d) { return multiply<T>({a, b}, {c, d}); } \
   complex<T> __div##letter##c3(T a, T b, T c, T d) { return divide<T>({a, b}, {c, d}); }   \
@@ -289,11 +303,7 @@ long_quotient lldiv(long a, long b) { return ldiv(a, b); }
 float nanf(const char* /*payload*/) { return __builtin_nanf(""); }
 double nan(const char* /*payload*/) { return __builtin_nan(""); }
 
-double scalbln(double x, long exponent) {
-  constexpr long limit = 100'000;  // already past the range of any double
-  const long bounded = exponent < -limit ? -limit : exponent > limit ? limit : exponent;
-  return __builtin_ldexp(x, static_cast<int>(bounded));
-}
-float scalblnf(float x, long exponent) { return static_cast<float>(scalbln(x, exponent)); }
+float scalblnf(float x, long exponent) { return __builtin_ldexpf(x, as_int_exponent(exponent)); }
+double scalbln(double x, long exponent) { return __builtin_ldexp(x, as_int_exponent(exponent)); }
 
 }  // extern "C"
