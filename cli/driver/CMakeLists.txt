@@ -1,8 +1,12 @@
-add_executable(spoke_driver command_line.cpp main.cpp response_files.cpp toolchain.cpp)
-target_include_directories(spoke_driver PRIVATE ..)
-target_compile_definitions(spoke_driver PRIVATE
-  SPOKE_CLANG="${SPOKE_CLANG}" SPOKE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(spoke_driver PRIVATE spoke_support)
+add_library(spoke_driver_parts STATIC command_line.cpp header_store.cpp precompiled_header.cpp
+  response_files.cpp source_prologue.cpp toolchain.cpp)
+target_include_directories(spoke_driver_parts PUBLIC ${PROJECT_SOURCE_DIR}/cli)
+target_compile_definitions(spoke_driver_parts PRIVATE SPOKE_CLANG="${SPOKE_CLANG}")
+target_link_libraries(spoke_driver_parts PUBLIC spoke_support)
+
+add_executable(spoke_driver main.cpp)
+target_compile_definitions(spoke_driver PRIVATE SPOKE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spoke_driver PRIVATE spoke_driver_parts)
 set_target_properties(spoke_driver PROPERTIES
   OUTPUT_NAME spoke++ RUNTIME_OUTPUT_DIRECTORY ${SPOKE_BIN_DIR})
 add_dependencies(spoke_driver spoke_pass_plugin spoke_front_end_plugin)

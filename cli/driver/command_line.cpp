@@ -17,14 +17,16 @@ bool takes_separate_value(const argument& option) {
       "-MF", "-MT", "-MQ", "-MJ", "-include", "-include-pch", "-imacros", "-isystem", "-iquote",
       "-idirafter", "-isysroot", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-cxx-isystem",
       "-ivfsoverlay", "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-Xanalyzer", "-Xs",
-      "-Xarch_*", "-Xopenmp-target*", "-Xoffload-linker*", "-Xsycl-target-*", "-mllvm", "-rpath",
+      "--in-place-of", "-Xarch_*", "-Xopenmp-target*", "-Xoffload-linker*", "-Xsycl-target-*", "-mllvm", "-rpath",
       "-target", "-resource-dir", "-working-directory", "--sysroot", "--param", "--config",
       "--output", "--language", "--std", "--serialize-diagnostics", "-serialize-diagnostics"});
   // clang-format on
 }
 
-// They choose targets and code splitting, which Spoke settles when the program runs.
-bool is_for_dpcpp_only(const argument& option) {
+bool is_ignored(const argument& option) {
+  // As CMake's launcher, spoke++ is handed the compiler that it replaces.
+  if (option.matches({"--in-place-of"})) return true;
+  // DPC++'s options choose targets and code splitting, which Spoke settles when the program runs.
   return option.matches({"-fsycl", "-fsycl-*", "-fno-sycl*", "-sycl-std=*", "-Xsycl-target-*",
                          "-Xs", "-Wsycl-*", "-Wno-sycl-*", "-fpreview-breaking-changes",
                          "-flink-huge-device-code", "--gcc-toolchain="});
@@ -89,10 +91,14 @@ command_line parse_command_line(const std::vector<std::string>& typed) {
     if (next.matches({"-fsycl-device-only"}))
       fail(error_kind::invalid, "'{}' is not supported: kernels are always part of the object file",
            next.text);
-    if (next.matches({"-fp-model=*"})) next.text.insert(1, "f");  // Intel's spelling
-    if (next.text != expanded[next.value ? i - 1 : i] || is_for_dpcpp_only(next))
+    if (next.matches({"-fp-model=*"})) {  // Intel's spelling
+      next.text.insert(1, "f");
       can_pass_as_typed = false;
-    if (is_for_dpcpp_only(next)) continue;
+    }
+    if (is_ignored(next)) {
+      can_pass_as_typed = false;
+      continue;
+    }
     line.words.push_back(next.text);
     if (next.value) line.words.push_back(*next.value);
     line.arguments.push_back(std::move(next));

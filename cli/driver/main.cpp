@@ -3,6 +3,7 @@
 #include <exception>
 
 #include "driver/command_line.hpp"
+#include "driver/precompiled_header.hpp"
 #include "driver/toolchain.hpp"
 
 namespace spoke::driver {
@@ -19,6 +20,8 @@ void append(std::vector<std::string>& command, const std::vector<std::string>& w
     std::fflush(stdout);
   }
   std::vector<std::string> command = tools.compile_command();
+  if (const auto header = precompiled_header_for(line, tools))
+    append(command, {"-include-pch", *header});
   append(command, line.words);
   if (line.links()) append(command, tools.link_options(line));
   execute(command);

@@ -33,11 +33,9 @@ toolchain find_toolchain() {
 }
 
 std::vector<std::string> toolchain::compile_command() const {
-  const fs::path plugins = prefix / "lib/spoke";
   std::vector<std::string> command{
       clang, "--start-no-unused-arguments", "-D__SPOKE__",
-      "-fplugin=" + (plugins / "libspoke-front-end.so").string(),
-      "-fpass-plugin=" + (plugins / "libspoke-pass.so").string(),
+      "-fplugin=" + front_end_plugin().string(), "-fpass-plugin=" + pass_plugin().string(),
       // Without a record file this only makes clang track source lines, which errors in kernels
       // need, and it adds no debug information.
       "-Xclang", "-opt-record-format", "-Xclang", "yaml",

@@ -13,6 +13,11 @@ struct toolchain {
   std::filesystem::path prefix;  // of the installation that this program is in
   std::filesystem::path clang;
 
+  std::filesystem::path front_end_plugin() const {
+    return prefix / "lib/spoke/libspoke-front-end.so";
+  }
+  std::filesystem::path pass_plugin() const { return prefix / "lib/spoke/libspoke-pass.so"; }
+
   // Clang and the options that make it a SYCL compiler.
   std::vector<std::string> compile_command() const;
 
