@@ -1,0 +1,42 @@
+# Shared by the scripts here and by .ci/run, which source it from the root of the repository.
+
+build_dir=build/release
+jobs=$(nproc)
+
+build_packages=(
+  binutils clang-22 cmake g++ libclang-22-dev libclc-22 libfmt-dev libxxhash-dev lld-22 llvm-22-dev
+  ninja-build
+)
+test_packages=(libclang-rt-22-dev libgtest-dev llvm-22-tools python3)
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian; assuming that it has the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+      missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if [ "$(id -u)" -ne 0 ]; then
+    if ! command -v sudo >/dev/null; then
+      echo "Spoke needs some packages. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Takes options for CMake. A build folder that exists keeps its generator.
+configure() {
+  local generator=(-G Ninja)
+  [ ! -f $build_dir/CMakeCache.txt ] || generator=()
+  cmake -S . -B $build_dir "${generator[@]}" --log-level=WARNING "$@"
+}
