@@ -1,0 +1,24 @@
+# The parts that need no device, which tests link on their own.
+add_library(spoke_planning STATIC
+  access_tracker.cpp device_filter.cpp device_work.cpp launch_limits.cpp object.cpp)
+target_include_directories(spoke_planning PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(spoke_planning PUBLIC spoke_support)
+
+# Without the backends, so that tests can supply their own.
+add_library(spoke_runtime OBJECT
+  accessor.cpp buffer.cpp command.cpp command_group.cpp context.cpp device_facts.cpp discovery.cpp
+  errors.cpp event.cpp graph.cpp host_threads.cpp lane.cpp memory_command.cpp queue.cpp
+  storage.cpp usm.cpp)
+target_link_libraries(spoke_runtime PUBLIC spoke_planning)
+
+add_library(spoke SHARED)
+target_link_libraries(spoke PRIVATE
+  spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda)
+# It is never unloaded, because its threads may outlive the library that opened it.
+target_link_options(spoke PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:--undefined=__spoke_register_image,--undefined=__spoke_unregister_image
+  LINKER:-Bsymbolic-functions,--no-undefined,-z,nodelete)
+set_target_properties(spoke PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,0 +1,70 @@
+// Platforms, devices and contexts.
+#pragma once
+
+#include <cstdint>
+
+#include <sycl/abi/object.hpp>
+
+namespace spoke::abi {
+
+// Both live until the process ends.
+struct platform;
+struct device;
+
+enum class text_fact : std::uint32_t { name, vendor, version, driver_version, backend_version };
+
+// A set of enumerators has a bit for each. Enumerators have the values of SYCL's enumerations.
+enum class number_fact : std::uint32_t {
+  type,
+  aspects,
+  vendor_id,
+  compute_units,
+  clock_mhz,
+  vector_bytes,
+  max_group_size,
+  max_local_size_0,  // by axis
+  max_local_size_1,
+  max_local_size_2,
+  max_sub_groups,
+  sub_group_sizes,  // powers of two, added up
+  max_closure_bytes,
+  global_memory_bytes,
+  max_allocation_bytes,
+  base_alignment_bits,
+  local_memory_type,
+  local_memory_bytes,
+  cache_type,
+  cache_bytes,
+  cache_line_bytes,
+  error_correction,
+  uses_host_memory,
+  half_config,
+  single_config,
+  double_config,
+  memory_orders,
+  memory_scopes,
+  timer_nanoseconds,
+  preference  // the default selector's score
+};
+
+// Those that ONEAPI_DEVICE_SELECTOR leaves.
+SPOKE_EXPORT list<platform*> platforms();
+SPOKE_EXPORT list<device*> devices_of_platform(platform*) noexcept;
+SPOKE_EXPORT platform* platform_of(device*) noexcept;
+SPOKE_EXPORT std::uint32_t backend_of(platform*) noexcept;
+
+// A fact that does not apply, or that the runtime is too old to know, is empty or 0.
+SPOKE_EXPORT const char* platform_text(platform*, text_fact) noexcept;
+SPOKE_EXPORT const char* device_text(device*, text_fact) noexcept;
+SPOKE_EXPORT std::uint64_t device_number(device*, number_fact) noexcept;
+
+// The first device with the highest score. Throws if all scores are negative.
+SPOKE_EXPORT device* select_device(int (*score)(const void* selector, device*),
+                                   const void* selector);
+
+// `on_errors` is called with a list<std::exception_ptr>.
+SPOKE_EXPORT object* create_context(list<device*>, callback on_errors, const properties&);
+SPOKE_EXPORT object* default_context(platform*);
+SPOKE_EXPORT list<device*> devices_of_context(object* context) noexcept;
+
+}  // namespace spoke::abi

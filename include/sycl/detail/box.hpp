@@ -1,0 +1,23 @@
+// Describes part of a buffer to the runtime.
+#pragma once
+
+#include <sycl/abi/memory.hpp>
+#include <sycl/detail/handle.hpp>
+#include <sycl/id.hpp>
+#include <sycl/range.hpp>
+
+namespace sycl::detail {
+
+template <typename T, int Dimensions>
+abi::box box_of(const range<Dimensions>& extent, const range<Dimensions>& part,
+                const id<Dimensions>& offset = {}) noexcept {
+  abi::box result{sizeof(T), {1, 1, 1}, {1, 1, 1}, {0, 0, 0}};
+  for (int i = 0; i < Dimensions; ++i) {
+    result.extent[3 - Dimensions + i] = extent[i];
+    result.range[3 - Dimensions + i] = part[i];
+    result.offset[3 - Dimensions + i] = offset[i];
+  }
+  return result;
+}
+
+}  // namespace sycl::detail

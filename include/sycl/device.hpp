@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <sycl/abi/devices.hpp>
+#include <sycl/backend.hpp>
+#include <sycl/info.hpp>
+
+namespace sycl {
+namespace detail {
+
+template <typename Selector>
+using if_selector =
+    std::enable_if_t<std::is_invocable_r_v<int, const Selector&, const device&>, int>;
+
+}  // namespace detail
+
+inline int default_selector_v(const device& candidate);
+
+class device {
+ public:
+  device() : device(default_selector_v) {}
+
+  template <typename Selector, detail::if_selector<Selector> = 0>
+  explicit device(const Selector& selector) {
+    const Selector* const address = &selector;  // an object, even if the selector is a function
+    state_ = detail::abi::select_device(
+        [](const void* function, detail::abi::device* candidate) -> int {
+          return (**static_cast<const Selector* const*>(function))(device(candidate));
+        },
+        static_cast<const void*>(&address));
+  }
+
+  backend get_backend() const noexcept {
+    return static_cast<backend>(detail::abi::backend_of(detail::abi::platform_of(state_)));
+  }
+
+  bool is_cpu() const { return has(aspect::cpu); }
+  bool is_gpu() const { return has(aspect::gpu); }
+  bool is_accelerator() const { return has(aspect::accelerator); }
+  bool is_host() const { return false; }
+  bool has(aspect which) const { return detail::has_aspect(state_, which); }
+  bool has_extension(const std::string&) const { return false; }
+
+  template <typename Param>
+  typename Param::return_type get_info() const {
+    return detail::internals::make<typename Param::return_type>(Param::get(state_));
+  }
+
+  template <info::partition_property Property>
+  std::vector<device> create_sub_devices(std::size_t) const {
+    refuse_partition();
+  }
+  template <info::partition_property Property>
+  std::vector<device> create_sub_devices(const std::vector<std::size_t>&) const {
+    refuse_partition();
+  }
+  template <info::partition_property Property>
+  std::vector<device> create_sub_devices(info::partition_affinity_domain) const {
+    refuse_partition();
+  }
+
+  // Both are defined in platform.hpp.
+  inline platform get_platform() const;
+  static inline std::vector<device> get_devices(info::device_type type = info::device_type::all);
+
+  friend bool operator==(const device& a, const device& b) { return a.state_ == b.state_; }
+  friend bool operator!=(const device& a, const device& b) { return a.state_ != b.state_; }
+
+ private:
+  friend detail::internals;
+  explicit device(detail::abi::device* state) noexcept : state_(state) {}
+  detail::abi::device* state() const noexcept { return state_; }
+
+  [[noreturn]] static void refuse_partition() {
+    throw exception(errc::feature_not_supported,
+                    "this device cannot be partitioned: its partition_properties are empty.");
+  }
+
+  detail::abi::device* state_;
+};
+
+inline int default_selector_v(const device& candidate) {
+  return candidate.get_info<detail::number_info<int, detail::fact::preference>>();
+}
+
+}  // namespace sycl
+
+template <>
+struct std::hash<sycl::device> : sycl::detail::hash_by_state<sycl::device> {};

@@ -1,0 +1,45 @@
+// Buffers and sub-buffers: the views of a storage that the user holds.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "runtime/storage.hpp"
+
+namespace spoke::runtime {
+
+// What becomes of a buffer's contents when it is destroyed.
+struct buffer_ending {
+  ref<storage> memory;
+  interval bytes;
+  bool closes_storage = false;
+  bool uses_user_data = false;              // which may be gone once the destructor returns
+  void* user_data = nullptr;                // to write back to
+  std::optional<user_function> final_data;  // replaces `user_data`, even if it is empty
+  bool write_back = true;
+};
+
+class buffer final : public object_with_properties {
+ public:
+  buffer(buffer_ending ending, buffer* parent)
+      : object_with_properties(ending.memory->properties()),
+        parent_(parent),
+        ending_(std::move(ending)) {}
+  ~buffer() override;
+
+  const ref<storage>& memory() const { return ending_.memory; }
+  interval bytes() const { return ending_.bytes; }
+  bool is_sub_buffer() const { return static_cast<bool>(parent_); }
+
+  void set_final_data(user_function write);
+  void set_write_back(bool enabled);
+
+ private:
+  ref<buffer> parent_;
+  buffer_ending ending_;
+};
+
+// Throws unless the accessed part lies within the buffer. `what` names the part, as "an accessor".
+void check_bounds(const abi::box& box, std::string_view what);
+
+}  // namespace spoke::runtime

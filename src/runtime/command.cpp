@@ -1,0 +1,88 @@
+#include "runtime/command.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "runtime/errors.hpp"
+#include "runtime/graph.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+thread_local const command* running_task = nullptr;
+thread_local bool in_task_destructor = false;
+
+std::uint64_t now() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+command::command(kind what, lane* owner) : lane_(owner), kind_(what) {
+  if (what == kind::host_access) thread_ = std::this_thread::get_id();
+  if (owner != nullptr && owner->profiles()) {
+    profile_ = std::make_unique<profile>();
+    profile_->submitted = now();
+  }
+}
+
+bool command::reached(ticket) {
+  const stage current = current_stage();
+  return current == stage::done || (current == stage::issued && lane_->reached(ticket_));
+}
+
+void command::wait(ticket) {
+  if (!left_the_runtime()) graph::wait_for_stage(*this, stage::issued);
+  if (current_stage() == stage::issued) lane_->wait(ticket_);
+}
+
+std::uint64_t command::time_of(abi::event_time which) {
+  if (which == abi::event_time::submit) return profile_->submitted;
+  if (!left_the_runtime()) graph::wait_for_stage(*this, stage::issued);
+  // A device's clock is only matched to the host's, so put the times in order.
+  const stamps& on_device = profile_->on_device;
+  const std::uint64_t start = std::max(
+      profile_->submitted, on_device.start ? on_device.start->nanoseconds() : profile_->started);
+  if (which == abi::event_time::start) return start;
+  return std::max(start, on_device.end ? on_device.end->nanoseconds() : profile_->ended);
+}
+
+const command* command::current_task() { return running_task; }
+
+bool command::destroying_task() { return in_task_destructor; }
+
+void command::own_borrowed_bytes() {
+  if (std::span<const std::byte>* borrowed = borrowed_bytes(work)) {
+    owned_bytes_.assign(borrowed->begin(), borrowed->end());
+    *borrowed = owned_bytes_;
+  }
+}
+
+void command::issue() noexcept {
+  try {
+    ticket_ = lane_->issue(work, follows_, profile_ ? &profile_->on_device : nullptr);
+  } catch (...) {
+    lane_->add_error(current_sycl_exception(&lane_->owner()));
+    ticket_ = lane_->last_ticket();
+  }
+  owned_bytes_ = std::vector<std::byte>();
+}
+
+// The task is destroyed before it counts as finished, so that a wait also covers its captures.
+void command::run_task() noexcept {
+  running_task = this;
+  if (profile_) profile_->started = now();
+  try {
+    if (task) task(nullptr);
+  } catch (...) {
+    lane_->add_error(std::current_exception());
+  }
+  if (profile_) profile_->ended = now();
+  in_task_destructor = true;
+  task = {};
+  kept = {};
+  in_task_destructor = false;
+  running_task = nullptr;
+}
+
+}  // namespace spoke::runtime

@@ -1,0 +1,225 @@
+#include "runtime/command_group.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/errors.hpp"
+#include "runtime/memory_command.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+bool is_reached_or_in(const lane& target, abi::event event) {
+  if (event.source == nullptr || event.source == &target) return true;
+  auto& source = as<timeline>(event.source);
+  const command* node = source.as_command();
+  if (node != nullptr && node->owner() == &target && node->left_the_runtime()) return true;
+  return source.reached(event.ticket);
+}
+
+bool needs_no_command(const lane& target, abi::list<abi::event> after) {
+  if (target.profiles() || (target.in_order() && target.holds_commands())) return false;
+  return std::ranges::all_of(after,
+                             [&](abi::event each) { return is_reached_or_in(target, each); });
+}
+
+void enter_and_release(graph& edit, command& node, abi::list<abi::event> after) {
+  edit.enter(node);
+  for (const abi::event& event : after) edit.depend_on_event(node, position(event));
+  edit.release(node);
+}
+
+struct kept_function final : abi::object {
+  explicit kept_function(user_function owner) : function(std::move(owner)) {}
+  user_function function;
+};
+
+}  // namespace
+
+abi::event submit_work(lane& target, abi::list<abi::event> after, const device_work& work) {
+  if (needs_no_command(target, after)) {
+    const ticket issued = target.issue_directly(work, after);
+    return {ref(&target).detach(), issued};
+  }
+  auto node = make<command>(command::kind::device, &target);
+  node->work = work;
+  graph edit;
+  enter_and_release(edit, *node, after);
+  return {node.detach(), 0};
+}
+
+}  // namespace spoke::runtime
+
+namespace spoke::abi {
+
+using runtime::as;
+using runtime::at_boundary;
+using runtime::command;
+using runtime::ref;
+using runtime::user_function;
+
+command_group::~command_group() {
+  for (const event& each : after_) release(each.source);
+}
+
+void command_group::add_dependencies(list<event> events) {
+  for (const event& each : events) {
+    if (each.source == nullptr) continue;
+    after_.push_back(each);
+    retain(each.source);
+  }
+}
+
+void command_group::add_accessor(runtime::accessor& added, runtime::buffer* source) {
+  if (source != nullptr || index_of(&added) == uses_.size())
+    uses_.push_back({ref(&added), ref(source)});
+}
+
+void command_group::set_kernel(const kernel& code, const launch& shape, const void* closure,
+                               closure_type type) {
+  refuse_second_action("a kernel");
+  closure_ = keep_bytes(closure, code.closure_size);
+  patches_.clear();
+  if (type.copy != nullptr) find_accessors(code, shape, closure, type);
+  work_ = lane_.prepare(code, shape, closure_);
+  action_ = action::kernel;
+}
+
+void command_group::find_accessors(const kernel& code, const launch& shape, const void* closure,
+                                   closure_type type) {
+  auto* copy = static_cast<std::byte*>(arena_.allocate(code.closure_size, code.closure_alignment));
+  std::pmr::vector<std::size_t> offsets(&arena_);
+  const runtime::accessor_finder finder({copy, code.closure_size}, offsets);
+  type.copy(copy, closure);
+  type.destroy(copy);
+
+  if (finder.saw_local_accessor() && shape.kind != launch_kind::nd_range)
+    fail(error_kind::kernel_argument,
+         "kernel '{}' captures a local accessor, but has no work-groups. Launch it over an "
+         "nd_range.",
+         code.source_name);
+  for (const std::size_t offset : offsets) {
+    accessor_slot slot;
+    std::memcpy(&slot, closure_ + offset, sizeof(slot));
+    const std::size_t index = index_of(slot.state);
+    if (index == uses_.size())
+      fail(error_kind::kernel_argument,
+           "kernel '{}' captures an accessor that its command group does not require. Construct "
+           "the accessor with the handler, or pass it to handler::require first.",
+           code.source_name);
+    patches_.push_back({offset, index});
+  }
+}
+
+void command_group::set_memory_command(const memory_command& command, user_function owner) {
+  refuse_second_action("a memory operation");
+  runtime::check_memory_command(command);
+  memory_ = command;
+  if (command.operation == memory_operation::fill)
+    memory_.from.pointer = keep_bytes(command.from.pointer, command.element_bytes);
+  for (object* operand : {command.to.accessor, command.from.accessor})
+    if (operand != nullptr) add_accessor(as<runtime::accessor>(operand));
+  function_ = std::move(owner);
+  action_ = action::memory;
+}
+
+void command_group::set_host_task(user_function task) {
+  refuse_second_action("a host task");
+  function_ = std::move(task);
+  action_ = action::host_task;
+}
+
+event command_group::submit() {
+  if (!uses_.empty() || function_) return submit_to_graph();
+  if (action_ == action::memory) work_ = runtime::work_for(memory_);
+  return runtime::submit_work(lane_, {after_.data(), after_.size()}, work_);
+}
+
+event command_group::submit_to_graph() {
+  const bool is_task = action_ == action::host_task;
+  const bool on_host =
+      is_task || (action_ == action::memory && memory_.operation == memory_operation::update_host);
+  auto node =
+      runtime::make<command>(is_task ? command::kind::host_task : command::kind::device, &lane_);
+
+  std::pmr::vector<const runtime::requirement*> needs(uses_.size(), &arena_);
+  std::ranges::transform(uses_, needs.begin(),
+                         [](const use& each) { return &each.accessor->need(); });
+  std::pmr::vector<std::byte*> addresses(uses_.size(), &arena_);
+
+  runtime::graph edit;
+  runtime::plan_requirements(edit, *node, on_host ? nullptr : &lane_, needs, addresses);
+  fill_in_addresses(*node, addresses);
+  if (is_task) {
+    node->task = std::move(function_);
+  } else if (function_) {
+    const runtime::position users[] = {runtime::position(node.get())};
+    edit.keep_until(ref<object>::adopt(new runtime::kept_function(std::move(function_))), users);
+  }
+  runtime::enter_and_release(edit, *node, {after_.data(), after_.size()});
+  return {node.detach(), 0};
+}
+
+void command_group::fill_in_addresses(command& node, std::span<std::byte* const> addresses) {
+  const auto storage_of = [&](const object* accessor) {
+    return accessor != nullptr ? addresses[index_of(accessor)] : nullptr;
+  };
+  switch (action_) {
+    case action::kernel:
+      for (const patch& each : patches_) {
+        const void* first = uses_[each.use].accessor->first_in(addresses[each.use]);
+        std::memcpy(closure_ + each.offset + offsetof(accessor_slot, data),
+                    static_cast<const void*>(&first), sizeof(first));
+      }
+      node.work = work_;
+      break;
+    case action::memory:
+      node.work = runtime::work_for(memory_, storage_of(memory_.to.accessor),
+                                    storage_of(memory_.from.accessor));
+      break;
+    case action::host_task:
+      for (std::size_t i = 0; i < uses_.size(); ++i) uses_[i].accessor->show_on_host(addresses[i]);
+      break;
+    case action::none:
+      break;
+  }
+}
+
+void command_group::refuse_second_action(const char* second) const {
+  if (action_ == action::none) return;
+  constexpr const char* names[] = {"", "a kernel", "a memory operation", "a host task"};
+  fail(error_kind::invalid,
+       "a command group can hold one action, but {} was added after {}. Submit each in a command "
+       "group of its own.",
+       second, names[static_cast<int>(action_)]);
+}
+
+std::byte* command_group::keep_bytes(const void* bytes, std::size_t size) {
+  return static_cast<std::byte*>(std::memcpy(arena_.allocate(size), bytes, size));
+}
+
+std::size_t command_group::index_of(const object* accessor) const {
+  const auto is_it = [&](const use& each) { return each.accessor.get() == accessor; };
+  return std::ranges::find_if(uses_, is_it) - uses_.begin();
+}
+
+void add_dependencies(command_group* group, list<event> events) { group->add_dependencies(events); }
+
+void add_accessor(command_group* group, object* accessor) {
+  if (accessor != nullptr) group->add_accessor(as<runtime::accessor>(accessor));
+}
+
+void set_kernel(command_group* group, const kernel& code, const launch& shape, const void* closure,
+                closure_type type) {
+  at_boundary([&] { group->set_kernel(code, shape, closure, type); });
+}
+
+void set_memory_command(command_group* group, const memory_command& command, callback owner) {
+  at_boundary([&] { group->set_memory_command(command, user_function(owner)); });
+}
+
+void set_host_task(command_group* group, callback task) {
+  at_boundary([&] { group->set_host_task(user_function(task)); });
+}
+
+}  // namespace spoke::abi

@@ -1,0 +1,71 @@
+// Gathers what a command group function asks for, and submits it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory_resource>
+#include <vector>
+
+#include "runtime/accessor.hpp"
+#include "runtime/lane.hpp"
+
+namespace spoke::runtime {
+
+// Submits work that uses no accessor. Unless it has to wait in the runtime or is profiled, it goes
+// straight to the stream, with no command and no allocation.
+abi::event submit_work(lane& target, abi::list<abi::event> after, const device_work& work);
+
+}  // namespace spoke::runtime
+
+struct spoke::abi::command_group {
+ public:
+  explicit command_group(runtime::lane& target) : lane_(target) {}
+  command_group(const command_group&) = delete;
+  ~command_group();
+
+  void add_dependencies(list<event> events);
+  // `source`, if it is known, is kept until the command is submitted.
+  void add_accessor(runtime::accessor& added, runtime::buffer* source = nullptr);
+
+  void set_kernel(const kernel& code, const launch& shape, const void* closure, closure_type type);
+  void set_memory_command(const memory_command& command, runtime::user_function owner);
+  void set_host_task(runtime::user_function task);
+
+  event submit();
+
+ private:
+  enum class action : std::uint8_t { none, kernel, memory, host_task };
+
+  struct use {
+    runtime::ref<runtime::accessor> accessor;
+    runtime::ref<runtime::buffer> source;
+  };
+
+  // An accessor in the closure, and its index among the uses.
+  struct patch {
+    std::size_t offset;
+    std::size_t use;
+  };
+
+  void refuse_second_action(const char* second) const;
+  std::byte* keep_bytes(const void* bytes, std::size_t size);
+  std::size_t index_of(const object* accessor) const;
+  void find_accessors(const kernel& code, const launch& shape, const void* closure,
+                      closure_type type);
+  void fill_in_addresses(runtime::command& node, std::span<std::byte* const> addresses);
+  event submit_to_graph();
+
+  runtime::lane& lane_;
+  alignas(std::max_align_t) std::array<std::byte, 2048> first_block_;
+  std::pmr::monotonic_buffer_resource arena_{first_block_.data(), first_block_.size(),
+                                             std::pmr::new_delete_resource()};
+  std::pmr::vector<event> after_{&arena_};  // retained
+  std::pmr::vector<use> uses_{&arena_};
+
+  action action_ = action::none;
+  runtime::device_work work_;
+  std::byte* closure_ = nullptr;
+  std::pmr::vector<patch> patches_{&arena_};
+  memory_command memory_{};
+  runtime::user_function function_;  // the host task, or the owner of a copy's memory
+};

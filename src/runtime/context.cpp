@@ -1,0 +1,78 @@
+#include "runtime/context.hpp"
+
+#include <algorithm>
+
+#include "runtime/errors.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+std::vector<abi::device*> distinct_members(abi::list<abi::device*> devices) {
+  if (devices.count == 0)
+    fail(error_kind::invalid, "a context needs at least one device, but the list is empty.");
+  const abi::device& first = **devices.begin();
+  std::vector<abi::device*> members;
+  for (abi::device* device : devices) {
+    if (&device->owner != &first.owner)
+      fail(error_kind::invalid,
+           "'{}' and '{}' belong to different platforms, so they cannot share a context. Make a "
+           "context for each platform.",
+           first.info.name, device->info.name);
+    if (std::ranges::count(members, device) == 0) members.push_back(device);
+  }
+  return members;
+}
+
+std::unique_ptr<backend::context> create_native(const std::vector<abi::device*>& members) {
+  std::vector<backend::device*> natives;
+  natives.reserve(members.size());
+  for (abi::device* device : members) natives.push_back(&device->native);
+  return members.front()->owner.native->create_context(natives);
+}
+
+}  // namespace
+
+context::context(abi::list<abi::device*> devices, user_function on_errors,
+                 const abi::properties& values)
+    : object_with_properties(values),
+      devices_(distinct_members(devices)),
+      on_errors_(std::move(on_errors)),
+      native_(create_native(devices_)),
+      usm_(*this) {
+  for (abi::device* device : devices_)
+    kernels_.push_back(std::make_unique<kernel_table>(*native_, device->native));
+}
+
+std::size_t context::index_of(const abi::device& device) const {
+  const auto found = std::ranges::find(devices_, &device);
+  if (found == devices_.end())
+    fail(error_kind::invalid,
+         "'{}' is not one of the context's devices. Use a context that was made with it.",
+         device.info.name);
+  return found - devices_.begin();
+}
+
+}  // namespace spoke::runtime
+
+namespace spoke::abi {
+
+object* create_context(list<device*> devices, callback on_errors, const properties& values) {
+  runtime::user_function handler(on_errors);
+  return runtime::at_boundary(
+      [&] { return new runtime::context(devices, std::move(handler), values); });
+}
+
+object* default_context(platform* owner) {
+  const std::lock_guard lock(owner->mutex);
+  if (owner->default_context == nullptr)
+    owner->default_context = create_context(devices_of_platform(owner), {}, {});
+  retain(owner->default_context);
+  return owner->default_context;
+}
+
+list<device*> devices_of_context(object* context) noexcept {
+  const std::vector<device*>& members = runtime::as<runtime::context>(context).devices();
+  return {members.data(), members.size()};
+}
+
+}  // namespace spoke::abi

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "backend/context.hpp"
+#include "runtime/discovery.hpp"
+#include "runtime/kernels/kernel_table.hpp"
+#include "runtime/object.hpp"
+#include "runtime/usm.hpp"
+
+namespace spoke::runtime {
+
+class context final : public object_with_properties {
+ public:
+  context(abi::list<abi::device*> devices, user_function on_errors, const abi::properties& values);
+
+  const std::vector<abi::device*>& devices() const { return devices_; }
+  backend::context& native() const { return *native_; }
+  const user_function& on_errors() const { return on_errors_; }
+  usm_table& usm() { return usm_; }
+
+  // Both throw if the device is not a member.
+  void require(const abi::device& device) const { index_of(device); }
+  kernel_table& kernels(const abi::device& device) const { return *kernels_[index_of(device)]; }
+
+ private:
+  std::size_t index_of(const abi::device& device) const;
+
+  std::vector<abi::device*> devices_;
+  user_function on_errors_;
+  std::unique_ptr<backend::context> native_;
+  std::vector<std::unique_ptr<kernel_table>> kernels_;
+  usm_table usm_;
+};
+
+}  // namespace spoke::runtime

@@ -1,0 +1,151 @@
+// Answers get_info from what the backends report.
+#include <algorithm>
+#include <numeric>
+
+#include <sycl/info.hpp>
+
+#include "runtime/discovery.hpp"
+
+namespace spoke::abi {
+namespace {
+
+using backend::device_info;
+using backend::device_type;
+
+template <typename... Enums>
+constexpr std::uint64_t set_of(Enums... members) {
+  return ((std::uint64_t{1} << static_cast<int>(members)) | ...);
+}
+
+template <typename Enum>
+constexpr std::uint64_t value_of(Enum member) {
+  return static_cast<std::uint64_t>(member);
+}
+
+struct type_facts {
+  sycl::info::device_type type;
+  sycl::aspect aspect;
+  int preference;
+};
+
+type_facts facts_of_type(device_type type) {
+  if (type == device_type::gpu) return {sycl::info::device_type::gpu, sycl::aspect::gpu, 500};
+  if (type == device_type::cpu) return {sycl::info::device_type::cpu, sycl::aspect::cpu, 300};
+  return {sycl::info::device_type::accelerator, sycl::aspect::accelerator, 100};
+}
+
+std::uint64_t aspects_of(const device_info& info) {
+  using enum sycl::aspect;
+  return set_of(facts_of_type(info.type).aspect, fp16, fp64, atomic64, queue_profiling,
+                usm_device_allocations, usm_host_allocations, usm_shared_allocations) |
+         (info.atomic_host_allocations ? set_of(usm_atomic_host_allocations) : 0) |
+         (info.atomic_shared_allocations ? set_of(usm_atomic_shared_allocations) : 0) |
+         (info.uses_host_memory ? set_of(usm_system_allocations) : 0);
+}
+
+using enum sycl::info::fp_config;
+constexpr std::uint64_t ieee_config = set_of(denorm, inf_nan, round_to_nearest, fma);
+
+}  // namespace
+
+const char* platform_text(platform* which, text_fact fact) noexcept {
+  const backend::platform_info& info = which->native->info();
+  switch (fact) {
+    case text_fact::name:
+      return info.name.c_str();
+    case text_fact::vendor:
+      return info.vendor.c_str();
+    case text_fact::version:
+      return info.version.c_str();
+    default:
+      return "";
+  }
+}
+
+const char* device_text(device* which, text_fact fact) noexcept {
+  switch (fact) {
+    case text_fact::name:
+      return which->info.name.c_str();
+    case text_fact::vendor:
+      return which->info.vendor.c_str();
+    case text_fact::version:
+    case text_fact::backend_version:
+      return which->info.version.c_str();
+    case text_fact::driver_version:
+      return which->info.driver_version.c_str();
+  }
+  return "";
+}
+
+std::uint64_t device_number(device* which, number_fact fact) noexcept {
+  const device_info& info = which->info;
+  switch (fact) {
+    case number_fact::type:
+      return value_of(facts_of_type(info.type).type);
+    case number_fact::preference:
+      return facts_of_type(info.type).preference;
+    case number_fact::aspects:
+      return aspects_of(info);
+    case number_fact::vendor_id:
+      return info.vendor_id;
+    case number_fact::compute_units:
+      return info.compute_units;
+    case number_fact::clock_mhz:
+      return info.clock_mhz;
+    case number_fact::vector_bytes:
+      return info.vector_bytes;
+    case number_fact::max_group_size:
+      return info.max_group_size;
+    case number_fact::max_local_size_0:
+    case number_fact::max_local_size_1:
+    case number_fact::max_local_size_2:
+      return info.max_local_size[value_of(fact) - value_of(number_fact::max_local_size_0)];
+    case number_fact::max_sub_groups:
+      return info.max_group_size / std::ranges::min(info.sub_group_sizes);
+    case number_fact::sub_group_sizes:
+      return std::reduce(info.sub_group_sizes.begin(), info.sub_group_sizes.end());
+    case number_fact::max_closure_bytes:
+      return info.max_closure_bytes;
+    case number_fact::global_memory_bytes:
+      return info.global_memory_bytes;
+    case number_fact::max_allocation_bytes:
+      return info.max_allocation_bytes;
+    case number_fact::base_alignment_bits:
+      return 8 * 16;  // the alignment of the widest load that a GPU has
+    case number_fact::local_memory_type:
+      return value_of(info.type == device_type::cpu ? sycl::info::local_mem_type::global
+                                                    : sycl::info::local_mem_type::local);
+    case number_fact::local_memory_bytes:
+      return info.local_memory_bytes;
+    case number_fact::cache_type:
+      return value_of(info.cache_bytes == 0 ? sycl::info::global_mem_cache_type::none
+                                            : sycl::info::global_mem_cache_type::read_write);
+    case number_fact::cache_bytes:
+      return info.cache_bytes;
+    case number_fact::cache_line_bytes:
+      return info.cache_line_bytes;
+    case number_fact::error_correction:
+      return info.error_correction;
+    case number_fact::uses_host_memory:
+      return info.uses_host_memory;
+    case number_fact::half_config:
+    case number_fact::double_config:
+      return ieee_config;
+    case number_fact::single_config:
+      return ieee_config | set_of(correctly_rounded_divide_sqrt);
+    case number_fact::memory_orders: {
+      using enum sycl::memory_order;
+      return set_of(relaxed, acquire, release, acq_rel, seq_cst);
+    }
+    case number_fact::memory_scopes: {
+      using enum sycl::memory_scope;
+      return set_of(work_item, sub_group, work_group, device, system);
+    }
+    case number_fact::timer_nanoseconds:
+      // CUDA documents its events as good to about half a microsecond.
+      return info.type == device_type::cpu ? 1 : 500;
+  }
+  return 0;
+}
+
+}  // namespace spoke::abi

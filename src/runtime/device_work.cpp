@@ -1,0 +1,91 @@
+#include "runtime/device_work.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace spoke::runtime {
+namespace {
+
+// Goes through a region's bytes in order.
+class cursor {
+ public:
+  explicit cursor(const region& bytes) : region_(bytes), address_(bytes.first) {}
+
+  std::byte* address() const { return address_ + done_; }
+  std::size_t left_in_row() const { return region_.layout.row_bytes - done_; }
+
+  void advance(std::size_t bytes) {
+    done_ += bytes;
+    if (left_in_row() != 0) return;
+    done_ = 0;
+    address_ = region_.first + region_.layout.row_offset(++row_);
+  }
+
+ private:
+  const region& region_;
+  std::byte* address_;
+  std::size_t row_ = 0;
+  std::size_t done_ = 0;
+};
+
+struct enqueuer {
+  backend::stream& stream;
+  backend::ticket& last;
+
+  void operator()(std::monostate) const {}
+  void operator()(const backend::launch& work) const { last = stream.run(work); }
+  void operator()(const prefetch_work& work) const {
+    if (work.bytes != 0) last = stream.prefetch(work.memory, work.bytes);
+  }
+
+  void operator()(const copy_work& work) const {
+    cursor to(work.to);
+    cursor from(work.from);
+    for (std::size_t left = work.from.layout.bytes(); left != 0;) {
+      const std::size_t bytes = std::min(to.left_in_row(), from.left_in_row());
+      if (to.address() != from.address()) last = stream.copy(to.address(), from.address(), bytes);
+      to.advance(bytes);
+      from.advance(bytes);
+      left -= bytes;
+    }
+  }
+
+  void operator()(const fill_work& work) const {
+    const byte_layout& layout = work.to.layout;
+    if (layout.row_bytes == 0) return;
+    for (std::size_t row = 0; row < layout.rows * layout.planes; ++row)
+      last = stream.fill(work.to.first + layout.row_offset(row), work.pattern,
+                         layout.row_bytes / work.pattern.size());
+  }
+};
+
+}  // namespace
+
+byte_layout layout_of(const abi::box& box) {
+  byte_layout layout{.row_bytes = box.range[2] * box.element_bytes,
+                     .rows = box.range[1],
+                     .planes = box.range[0],
+                     .row_pitch = box.extent[2] * box.element_bytes,
+                     .plane_pitch = box.extent[1] * box.extent[2] * box.element_bytes};
+  if (layout.bytes() == 0) return {};
+  if (layout.row_bytes == layout.row_pitch) layout.row_bytes *= std::exchange(layout.rows, 1);
+  if (layout.row_bytes == layout.plane_pitch) layout.row_bytes *= std::exchange(layout.planes, 1);
+  return layout;
+}
+
+std::size_t first_byte_of(const abi::box& box) {
+  return ((box.offset[0] * box.extent[1] + box.offset[1]) * box.extent[2] + box.offset[2]) *
+         box.element_bytes;
+}
+
+std::span<const std::byte>* borrowed_bytes(device_work& work) {
+  if (auto* launch = std::get_if<backend::launch>(&work)) return &launch->closure;
+  if (auto* fill = std::get_if<fill_work>(&work)) return &fill->pattern;
+  return nullptr;
+}
+
+void enqueue(backend::stream& stream, const device_work& work, backend::ticket& last) {
+  std::visit(enqueuer{stream, last}, work);
+}
+
+}  // namespace spoke::runtime

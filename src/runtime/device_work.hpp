@@ -1,0 +1,62 @@
+// What a command puts on a stream.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <variant>
+
+#include <sycl/abi/memory.hpp>
+
+#include "backend/stream.hpp"
+
+namespace spoke::runtime {
+
+// Planes of rows of bytes, each row contiguous.
+struct byte_layout {
+  std::size_t row_bytes = 0;
+  std::size_t rows = 1;  // in each plane
+  std::size_t planes = 1;
+  std::size_t row_pitch = 0;
+  std::size_t plane_pitch = 0;
+
+  std::size_t bytes() const { return row_bytes * rows * planes; }
+  std::size_t row_offset(std::size_t row) const {
+    return row / rows * plane_pitch + row % rows * row_pitch;
+  }
+};
+
+// Both are of the box's accessed part. Rows are as long as they can be.
+byte_layout layout_of(const abi::box& box);
+std::size_t first_byte_of(const abi::box& box);
+
+struct region {
+  std::byte* first = nullptr;
+  byte_layout layout;
+};
+
+// `to` is at least as large as `from`.
+struct copy_work {
+  region to;
+  region from;
+};
+
+struct fill_work {
+  region to;
+  std::span<const std::byte> pattern;
+};
+
+struct prefetch_work {
+  const void* memory;
+  std::size_t bytes;
+};
+
+using device_work =
+    std::variant<std::monostate, backend::launch, copy_work, fill_work, prefetch_work>;
+
+// The closure or pattern that the work refers to but does not own; null if it has none.
+std::span<const std::byte>* borrowed_bytes(device_work& work);
+
+// Sets `last` to each ticket that the stream gives, so that it is right even after a failure.
+void enqueue(backend::stream& stream, const device_work& work, backend::ticket& last);
+
+}  // namespace spoke::runtime

@@ -1,0 +1,25 @@
+// The platforms and devices that the user sees. They live until the process ends.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <sycl/abi/devices.hpp>
+
+#include "backend/device.hpp"
+
+struct spoke::abi::platform {
+  std::unique_ptr<backend::platform> native;
+  std::uint32_t backend_id = 0;  // a sycl::backend
+  std::vector<device*> devices;
+
+  std::mutex mutex;  // guards what follows
+  object* default_context = nullptr;
+};
+
+struct spoke::abi::device {
+  backend::device& native;
+  const backend::device_info& info;
+  platform& owner;
+};

@@ -1,0 +1,184 @@
+#include "runtime/lane.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <unordered_set>
+
+#include "runtime/errors.hpp"
+#include "runtime/graph.hpp"
+#include "runtime/host_threads.hpp"
+#include "runtime/launch_limits.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+struct registry {
+  std::mutex mutex;
+  std::unordered_set<lane*> lanes;
+  pid_t process = getpid();
+};
+
+void finish_work_at_exit();
+
+// Made after the drivers have started, so that work is finished before they shut down.
+registry& the_registry() {
+  static registry& instance = *[] {
+    std::atexit(finish_work_at_exit);
+    return new registry;
+  }();
+  return instance;
+}
+
+void finish_work_at_exit() {
+  if (getpid() != the_registry().process) return;  // a forked child has none of the threads
+  finish_host_jobs();
+  for (const ref<lane>& each : lane::all_of(nullptr)) each->wait_for_device();
+}
+
+bool retain_if_alive(abi::object& object) {
+  std::size_t count = object.references.load(std::memory_order_relaxed);
+  while (count != 0)
+    if (object.references.compare_exchange_weak(count, count + 1)) return true;
+  return false;
+}
+
+extent to_extent(const std::size_t (&sizes)[3]) { return {sizes[0], sizes[1], sizes[2]}; }
+
+}  // namespace
+
+lane::lane(context& owner, abi::device& target, user_function on_errors,
+           const abi::properties& values)
+    : owner_(&owner),
+      device_(target),
+      kernels_(owner.kernels(target)),
+      on_errors_(std::move(on_errors)),
+      in_order_(values.has(abi::property::in_order)),
+      profiles_(values.has(abi::property::enable_profiling)),
+      stream_(owner.native().create_stream(target.native)) {
+  const std::lock_guard lock(the_registry().mutex);
+  the_registry().lanes.insert(this);
+}
+
+lane::~lane() {
+  wait_for_device();
+  for (const std::exception_ptr& failure : take_errors())
+    print_failure("work failed after its queue was destroyed", failure);
+  const std::lock_guard lock(the_registry().mutex);
+  the_registry().lanes.erase(this);
+}
+
+std::vector<ref<lane>> lane::all_of(const context* owner) {
+  std::vector<ref<lane>> found;
+  const std::lock_guard lock(the_registry().mutex);
+  for (lane* each : the_registry().lanes) {
+    if (owner != nullptr && &each->owner() != owner) continue;
+    if (retain_if_alive(*each))
+      found.push_back(ref<lane>::adopt(each));
+    else
+      each->wait_for_device();
+  }
+  return found;
+}
+
+device_work lane::prepare(const abi::kernel& kernel, abi::launch launch,
+                          const void* closure) const {
+  if (is_empty(launch)) return {};
+  if (launch.kind != abi::launch_kind::nd_range) launch.local_memory_bytes = 0;
+  check_launch(kernel, launch, device_.info);
+  const loaded_kernel& loaded = kernels_.find(kernel, launch);
+  check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);
+  return backend::launch{.code = loaded.code.get(),
+                         .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
+                         .global_size = to_extent(launch.global_size),
+                         .local_size = to_extent(launch.local_size),
+                         .local_memory_bytes = launch.local_memory_bytes,
+                         .scratch_bytes = launch.scratch_bytes};
+}
+
+// Publishes the last ticket that `function` got, even if it throws.
+template <typename Function>
+ticket lane::with_stream(Function&& function) {
+  const std::lock_guard lock(enqueue_mutex_);
+  ticket last = last_.load(std::memory_order_relaxed);
+  try {
+    function(last);
+  } catch (...) {
+    last_.store(last, std::memory_order_release);
+    throw;
+  }
+  last_.store(last, std::memory_order_release);
+  return last;
+}
+
+ticket lane::issue_directly(const device_work& work, abi::list<abi::event> after) {
+  return with_stream([&](ticket& last) {
+    enqueue(*stream_, work, last);
+    if (after.count != 0) remember_dependencies(last, after);
+  });
+}
+
+ticket lane::issue(const device_work& work, std::span<const position> follows, stamps* times) {
+  return with_stream([&](ticket& last) {
+    for (const position& other : follows)
+      last = std::max(last, stream_->follow(*as<lane>(other.source.get()).stream_, other.point));
+    if (times != nullptr) times->start = stream_->stamp();
+    enqueue(*stream_, work, last);
+    if (times != nullptr) times->end = stream_->stamp();
+  });
+}
+
+void lane::remember_dependencies(ticket point, abi::list<abi::event> after) {
+  constexpr std::size_t worth_pruning = 1024;
+  for (const abi::event& event : after) {
+    if (event.source != this || event.ticket >= point) continue;
+    // Forget the older half rather than grow, if it has finished.
+    const std::size_t size = dependencies_.size();
+    if (size >= worth_pruning && size == dependencies_.capacity() &&
+        reached(dependencies_[size / 2].first))
+      dependencies_.erase(dependencies_.begin(), dependencies_.begin() + size / 2);
+    dependencies_.emplace_back(point, event.ticket);
+  }
+}
+
+std::vector<ticket> lane::wait_list(ticket point) {
+  std::vector<ticket> found;
+  const std::lock_guard lock(enqueue_mutex_);
+  for (const auto& [later, earlier] : dependencies_)
+    if (later == point) found.push_back(earlier);
+  return found;
+}
+
+void lane::wait_for_all() {
+  if (holds_commands()) graph::wait_for_held_commands(*this);
+  wait_for_device();
+}
+
+void lane::add_error(std::exception_ptr failure) {
+  const std::lock_guard lock(errors_mutex_);
+  errors_.push_back(std::move(failure));
+}
+
+std::vector<std::exception_ptr> lane::take_errors() {
+  const std::lock_guard lock(errors_mutex_);
+  for (const error& failure : stream_->take_errors())
+    errors_.push_back(to_sycl_exception(failure, owner_.get()));
+  return std::exchange(errors_, {});
+}
+
+void lane::report_errors() {
+  const std::vector<std::exception_ptr> failures = take_errors();
+  if (failures.empty()) return;
+  if (const user_function& handler = on_errors_ ? on_errors_ : owner_->on_errors()) {
+    const abi::list<std::exception_ptr> list{failures.data(), failures.size()};
+    handler(&list);
+    return;
+  }
+  // What the specification asks of the default handler.
+  for (const std::exception_ptr& failure : failures)
+    print_failure("asynchronous error on a queue without an async_handler", failure);
+  std::terminate();
+}
+
+}  // namespace spoke::runtime

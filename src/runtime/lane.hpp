@@ -1,0 +1,94 @@
+// The working part of a queue: one stream, and the commands that wait to enter it. Events and
+// buffers keep it after the queue is gone.
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "runtime/context.hpp"
+#include "runtime/device_work.hpp"
+#include "runtime/timeline.hpp"
+
+namespace spoke::runtime {
+
+struct stamps {
+  std::unique_ptr<backend::timestamp> start;
+  std::unique_ptr<backend::timestamp> end;
+};
+
+class lane final : public timeline {
+ public:
+  lane(context& owner, abi::device& target, user_function on_errors, const abi::properties& values);
+  ~lane() override;
+
+  // The lanes of a context, or of all contexts for null. Those left out have no unfinished work.
+  static std::vector<ref<lane>> all_of(const context* owner);
+
+  context& owner() const { return *owner_; }
+  abi::device& device() const { return device_; }
+  bool in_order() const { return in_order_; }
+  bool profiles() const { return profiles_; }
+  ticket last_ticket() const { return last_.load(std::memory_order_acquire); }
+
+  // Whether a command or host task of the queue has yet to enter the stream or to finish.
+  bool holds_commands() const { return held_count_.load(std::memory_order_acquire) != 0; }
+
+  // Checks the launch and finds its code. An empty launch is no work.
+  device_work prepare(const abi::kernel& kernel, abi::launch launch, const void* closure) const;
+
+  // For work whose dependencies, `after`, are reached or already in this stream.
+  ticket issue_directly(const device_work& work, abi::list<abi::event> after);
+
+  // `follows` are in other lanes of the context. Fills `times` if it is not null.
+  ticket issue(const device_work& work, std::span<const position> follows, stamps* times);
+
+  // The tickets that directly issued work was asked to follow. Finished ones may be missing.
+  std::vector<ticket> wait_list(ticket point);
+
+  bool reached(ticket point) override { return stream_->reached(point); }
+  void wait(ticket point) override { stream_->wait(point); }
+  void wait_for_device() { wait(last_ticket()); }
+  void wait_for_all();
+
+  void add_error(std::exception_ptr failure);
+  void report_errors();  // to the asynchronous handler
+
+ private:
+  friend class graph;
+
+  template <typename Function>
+  ticket with_stream(Function&& function);
+  void remember_dependencies(ticket point, abi::list<abi::event> after);
+  std::vector<std::exception_ptr> take_errors();
+
+  ref<context> owner_;
+  abi::device& device_;
+  kernel_table& kernels_;
+  user_function on_errors_;
+  bool in_order_;
+  bool profiles_;
+  std::unique_ptr<backend::stream> stream_;
+
+  std::mutex enqueue_mutex_;
+  std::atomic<ticket> last_{0};
+  std::vector<std::pair<ticket, ticket>> dependencies_;  // of the first on the second
+
+  std::mutex errors_mutex_;
+  std::vector<std::exception_ptr> errors_;
+
+  // The graph's, under its lock.
+  std::atomic<std::size_t> held_count_{0};
+  command* oldest_held_ = nullptr;
+  command* newest_held_ = nullptr;
+  std::uint64_t commands_entered_ = 0;
+  std::multimap<ticket, ref<command>> waiting_for_ticket_;
+  bool watched_ = false;
+};
+
+}  // namespace spoke::runtime

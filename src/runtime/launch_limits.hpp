@@ -1,0 +1,24 @@
+// Refuses the launches that a device cannot run.
+#pragma once
+
+#include <cstdint>
+
+#include <sycl/abi/launch.hpp>
+
+#include "backend/device.hpp"
+
+namespace spoke::runtime {
+
+inline bool is_empty(const abi::launch& launch) {
+  return launch.global_size[0] == 0 || launch.global_size[1] == 0 || launch.global_size[2] == 0;
+}
+
+// `launch` is not empty.
+void check_launch(const abi::kernel& kernel, const abi::launch& launch,
+                  const backend::device_info& device);
+
+// `reserved` is what the compiled kernel itself uses.
+void check_local_memory(const abi::kernel& kernel, const abi::launch& launch,
+                        const backend::device_info& device, std::uint64_t reserved);
+
+}  // namespace spoke::runtime

@@ -1,0 +1,16 @@
+// Turns copies, fills and hints into work for a stream.
+#pragma once
+
+#include <sycl/abi/commands.hpp>
+
+#include "runtime/device_work.hpp"
+
+namespace spoke::runtime {
+
+void check_memory_command(const abi::memory_command& command);
+
+// The addresses are where the storage of each side starts, if that side is an accessor.
+device_work work_for(const abi::memory_command& command, std::byte* to_storage = nullptr,
+                     std::byte* from_storage = nullptr);
+
+}  // namespace spoke::runtime

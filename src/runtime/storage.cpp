@@ -1,0 +1,168 @@
+#include "runtime/storage.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace spoke::runtime {
+namespace {
+
+constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+std::byte* allocate_host(std::size_t bytes, std::size_t alignment) {
+  const bool huge = bytes >= 2 * huge_page_bytes;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, std::max(alignment, huge ? huge_page_bytes : 0), bytes) != 0)
+    fail(error_kind::memory_allocation,
+         "the host has no room for a buffer of {} bytes. Use smaller or fewer buffers.", bytes);
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  return static_cast<std::byte*>(memory);
+}
+
+}  // namespace
+
+class storage::graph_planner final : public access_tracker::planner {
+ public:
+  graph_planner(storage& memory, graph& edit, command* user)
+      : memory_(memory), edit_(edit), user_(user) {}
+
+  position copy(interval bytes, place from, place to, const position& after) override {
+    lane* carrier = memory_.devices_[std::max(from, to) - 1].latest_user.get();
+    const auto node = make<command>(command::kind::device, carrier);
+    const byte_layout layout{.row_bytes = bytes.size()};
+    node->work = copy_work{{memory_.address(to) + bytes.begin, layout},
+                           {memory_.address(from) + bytes.begin, layout}};
+    edit_.depend(*node, after);
+    edit_.release(*node);
+    return position(node.get());
+  }
+
+  void depend_on(const position& earlier) override { edit_.depend(*user_, earlier); }
+
+ private:
+  storage& memory_;
+  graph& edit_;
+  command* user_;
+};
+
+storage::storage(std::size_t bytes, std::size_t alignment, abi::host_data use, const void* data,
+                 user_function owner, const abi::properties& values)
+    : object_with_properties(values),
+      bytes_(bytes),
+      alignment_(std::max(alignment, minimum_alignment)),
+      owner_(std::move(owner)),
+      host_(static_cast<std::byte*>(const_cast<void*>(data))),
+      host_is_read_only_(use == abi::host_data::read_only),
+      tracker_(bytes, use != abi::host_data::none && use != abi::host_data::uninitialized) {}
+
+storage::~storage() {
+  for (const device_memory& memory : devices_)
+    memory.latest_user->owner().native().release(
+        &memory.latest_user->device().native, backend::memory_kind::device, memory.first, bytes_);
+  if (owns_host_) std::free(host_);
+}
+
+void storage::provide(lane* user, bool writes) {
+  if (closed_)
+    fail(error_kind::invalid,
+         "an accessor was used after its buffer was destroyed. Keep the buffer until the command "
+         "is submitted.");
+  const abi::object* bound = properties().context;
+  if (bound != nullptr && user != nullptr && bound != &user->owner())
+    fail(error_kind::invalid,
+         "a buffer with property::buffer::context_bound was used in another context. Submit to a "
+         "queue of the context that it is bound to.");
+  const place where = place_of(user);
+  if (where == host_place) return provide_host(writes || written_);
+  if (where > devices_.size()) add_device_memory(*user);
+  ref<lane>& latest = devices_[where - 1].latest_user;
+  if (latest.get() != user) latest = ref(user);
+  if (devices_.size() > 1 && written_) provide_host(true);  // copies pass through the host
+}
+
+// Past the last place for a device that has no memory yet.
+place storage::place_of(const lane* user) const {
+  if (user == nullptr || user->device().info.uses_host_memory || bytes_ == 0) return host_place;
+  const auto found = std::ranges::find_if(devices_, [&](const device_memory& memory) {
+    return &memory.latest_user->owner() == &user->owner() &&
+           &memory.latest_user->device() == &user->device();
+  });
+  return found - devices_.begin() + 1;
+}
+
+// Memory that must not change is used in place until the contents do. Its readers keep it.
+void storage::provide_host(bool to_change) {
+  if (bytes_ == 0 || (host_ != nullptr && !(host_is_read_only_ && to_change))) return;
+  std::byte* own = allocate_host(bytes_, alignment_);
+  if (host_ != nullptr) std::memcpy(own, host_, bytes_);
+  host_ = own;
+  owns_host_ = true;
+  host_is_read_only_ = false;
+}
+
+void storage::add_device_memory(lane& user) {
+  const backend::device_info& info = user.device().info;
+  void* first = bytes_ > info.max_allocation_bytes
+                    ? nullptr
+                    : user.owner().native().allocate(
+                          &user.device().native, backend::memory_kind::device, bytes_, alignment_);
+  if (first == nullptr)
+    fail(error_kind::memory_allocation,
+         "'{}', which has {} bytes of memory, has no room for a buffer of {}. Use smaller or fewer "
+         "buffers.",
+         info.name, info.global_memory_bytes, bytes_);
+  devices_.push_back({ref(&user), static_cast<std::byte*>(first)});
+}
+
+void storage::fetch(graph& edit, interval bytes, place where) {
+  graph_planner plan(*this, edit, nullptr);
+  tracker_.fetch(bytes, where, plan);
+}
+
+void storage::record(graph& edit, interval bytes, place where, bool writes, command& user) {
+  graph_planner plan(*this, edit, &user);
+  tracker_.record(bytes, where, writes, position(&user), plan);
+  written_ = written_ || writes;
+}
+
+std::byte* storage::address(place where) const {
+  return where == host_place ? host_ : devices_[where - 1].first;
+}
+
+void storage::spare_user_data() {
+  if (!written_ && !owns_host_ && !properties().has(abi::property::use_host_ptr))
+    host_is_read_only_ = true;
+}
+
+std::vector<position> storage::close() {
+  closed_ = true;
+  return tracker_.take_users();
+}
+
+void plan_requirements(graph& edit, command& node, lane* user,
+                       std::span<const requirement* const> needs, std::span<std::byte*> addresses) {
+  for (const requirement* need : needs) need->memory->provide(user, need->writes);
+  for (const requirement* need : needs)
+    if (need->reads) need->memory->fetch(edit, need->bytes, need->memory->place_of(user));
+  for (std::size_t i = 0; i < needs.size(); ++i) {
+    storage& memory = *needs[i]->memory;
+    const place where = memory.place_of(user);
+    memory.record(edit, needs[i]->bytes, where, needs[i]->writes, node);
+    addresses[i] = memory.address(where);
+  }
+}
+
+host_access::host_access(const requirement& need)
+    : node_(make<command>(command::kind::host_access, nullptr)) {
+  {
+    graph edit;
+    const requirement* const needs[] = {&need};
+    plan_requirements(edit, *node_, nullptr, needs, {&address_, 1});
+    edit.release(*node_);
+  }
+  graph::wait_for_host_access(*node_);
+}
+
+}  // namespace spoke::runtime

@@ -1,0 +1,88 @@
+// The memory behind a buffer and its sub-buffers, on the host and on each device that has used it.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "runtime/access_tracker.hpp"
+#include "runtime/graph.hpp"
+
+namespace spoke::runtime {
+
+// But for its constructor and destructor, it is used with the graph locked.
+class storage final : public object_with_properties {
+ public:
+  storage(std::size_t bytes, std::size_t alignment, abi::host_data use, const void* data,
+          user_function owner, const abi::properties& values);
+  ~storage() override;
+
+  // Makes sure of memory that `user` can reach, or the host for null. Plans nothing, so a failure
+  // leaves all as it was.
+  void provide(lane* user, bool writes);
+  place place_of(const lane* user) const;
+
+  // As access_tracker's, at a place that has been provided.
+  void fetch(graph& edit, interval bytes, place where);
+  void record(graph& edit, interval bytes, place where, bool writes, command& user);
+
+  std::byte* address(place where) const;
+  bool written() const { return written_; }
+
+  // Keeps the user's memory as it is from now on, unless it has been written already.
+  void spare_user_data();
+
+  // Refuses all further use, and returns what may still be using the memory.
+  std::vector<position> close();
+
+ private:
+  class graph_planner;
+
+  struct device_memory {
+    ref<lane> latest_user;  // copies go through its stream
+    std::byte* first;
+  };
+
+  void provide_host(bool to_change);
+  void add_device_memory(lane& user);
+
+  std::size_t bytes_;
+  std::size_t alignment_;
+  user_function owner_;
+  std::byte* host_;
+  bool host_is_read_only_;
+  bool owns_host_ = false;
+  bool written_ = false;
+  bool closed_ = false;
+  std::vector<device_memory> devices_;  // for the places from 1
+  access_tracker tracker_;
+};
+
+// What one command does with one buffer.
+struct requirement {
+  ref<storage> memory;
+  interval bytes;
+  bool reads = true;  // false if the earlier contents do not matter
+  bool writes = false;
+};
+
+// Orders `node` among the buffers' other users, with the copies that bring their contents to
+// `user`, or to the host for null. Fills `addresses` with where each storage starts there.
+void plan_requirements(graph& edit, command& node, lane* user,
+                       std::span<const requirement* const> needs, std::span<std::byte*> addresses);
+
+// The host's right to use part of a buffer. The constructor waits for it.
+class host_access {
+ public:
+  explicit host_access(const requirement& need);
+  host_access(const host_access&) = delete;
+  ~host_access() { graph().end_host_access(*node_); }
+
+  std::byte* storage_address() const { return address_; }
+
+ private:
+  ref<command> node_;
+  std::byte* address_ = nullptr;
+};
+
+}  // namespace spoke::runtime

@@ -1,0 +1,129 @@
+#include "runtime/usm.hpp"
+
+#include <algorithm>
+
+#include "runtime/context.hpp"
+#include "runtime/errors.hpp"
+#include "runtime/host_threads.hpp"
+#include "runtime/lane.hpp"
+
+namespace spoke::runtime {
+namespace {
+
+backend::memory_kind native_kind(abi::usm_kind kind) {
+  if (kind == abi::usm_kind::host) return backend::memory_kind::host;
+  return kind == abi::usm_kind::device ? backend::memory_kind::device
+                                       : backend::memory_kind::shared;
+}
+
+backend::device* native_device(abi::device* device) {
+  return device != nullptr ? &device->native : nullptr;
+}
+
+}  // namespace
+
+usm_table::~usm_table() {
+  for (const auto& [address, leaked] : allocations_) release(leaked);
+}
+
+void* usm_table::allocate(abi::device* device, abi::usm_kind kind, std::size_t bytes,
+                          std::size_t alignment) {
+  void* memory = owner_.native().allocate(native_device(device), native_kind(kind), bytes,
+                                          std::max(alignment, minimum_alignment));
+  if (memory == nullptr) return nullptr;
+  const std::lock_guard lock(mutex_);
+  allocations_.emplace(reinterpret_cast<std::uintptr_t>(memory),
+                       allocation{memory, bytes, kind, device});
+  return memory;
+}
+
+void usm_table::free(void* memory) {
+  const allocation freed = remove(memory);
+  const std::vector<ref<lane>> users = lane::all_of(&owner_);
+  if (std::ranges::any_of(users, [](const ref<lane>& user) { return user->holds_commands(); })) {
+    retire(freed);
+    return;
+  }
+  for (const ref<lane>& user : users) user->wait_for_device();
+  release(freed);
+}
+
+abi::usm_facts usm_table::find(const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const std::lock_guard lock(mutex_);
+  const auto below = allocations_.lower_bound(address);
+  if (below == allocations_.end() || address - below->first >= below->second.bytes)
+    return {abi::usm_kind::unknown, nullptr};
+  const allocation& found = below->second;
+  return {found.kind, found.device != nullptr ? found.device : owner_.devices().front()};
+}
+
+usm_table::allocation usm_table::remove(void* memory) {
+  const std::lock_guard lock(mutex_);
+  const auto node = allocations_.extract(reinterpret_cast<std::uintptr_t>(memory));
+  if (node.empty())
+    fail(error_kind::invalid,
+         "sycl::free was given {}, which is not the start of a USM allocation of this context. "
+         "Free each allocation once, with the context that made it.",
+         memory);
+  return node.mapped();
+}
+
+void usm_table::release(const allocation& unused) noexcept {
+  owner_.native().release(native_device(unused.device), native_kind(unused.kind), unused.memory,
+                          unused.bytes);
+}
+
+void usm_table::retire(const allocation& maybe_in_use) {
+  {
+    const std::lock_guard lock(mutex_);
+    retired_.push_back(maybe_in_use);
+    if (std::exchange(releasing_retired_, true)) return;
+  }
+  run_on_host_thread([owner = ref(&owner_)] { owner->usm().release_retired(); }, at_exit::abandon);
+}
+
+void usm_table::release_retired() {
+  for (;;) {
+    std::vector<allocation> batch;
+    {
+      const std::lock_guard lock(mutex_);
+      batch.swap(retired_);
+      releasing_retired_ = !batch.empty();
+    }
+    if (batch.empty()) return;
+    for (const ref<lane>& user : lane::all_of(&owner_)) user->wait_for_all();
+    for (const allocation& unused : batch) release(unused);
+  }
+}
+
+}  // namespace spoke::runtime
+
+namespace spoke::abi {
+
+void* allocate_usm(object* context, device* owner, usm_kind kind, std::size_t count,
+                   std::size_t element_bytes, std::size_t alignment) {
+  return runtime::at_boundary([&]() -> void* {
+    auto& where = runtime::as<runtime::context>(context);
+    if (kind == usm_kind::host) owner = nullptr;
+    if (owner != nullptr) where.require(*owner);
+    // Larger sizes overflow when a backend rounds them up.
+    const std::uint64_t limit =
+        kind == usm_kind::device ? owner->info.max_allocation_bytes : PTRDIFF_MAX / 2;
+    if (kind == usm_kind::unknown || count == 0 || count > limit / element_bytes ||
+        alignment > limit)
+      return nullptr;
+    return where.usm().allocate(owner, kind, count * element_bytes, alignment);
+  });
+}
+
+void free_usm(object* context, void* memory) {
+  if (memory == nullptr) return;
+  runtime::at_boundary([&] { runtime::as<runtime::context>(context).usm().free(memory); });
+}
+
+usm_facts facts_of_pointer(object* context, const void* pointer) {
+  return runtime::as<runtime::context>(context).usm().find(pointer);
+}
+
+}  // namespace spoke::abi
