@@ -46,6 +46,8 @@ add_subdirectory(src/runtime)
 add_subdirectory(src/compiler)
 add_subdirectory(cli)
 
+include(cmake/install.cmake)
+
 if(SPOKE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
