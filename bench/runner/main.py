@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,7 +14,7 @@ from .toolchains import BENCH, BenchError, Toolchain
 
 WHOLE_PROGRAM_BENCHMARKS = ["compile", "start_warm", "start_cold"]
 SAMPLE_SECONDS = {"small": 0.001, "cpu": 0.25, "gpu": 0.03}
-MAX_COMPILE_ROUNDS = 3
+COMPILE_ROUNDS = 3  # the median leaves out the first, which may fill a cache
 
 
 def parse_options() -> argparse.Namespace:
@@ -42,11 +43,11 @@ def parse_options() -> argparse.Namespace:
 
 
 class Run:
-    def __init__(self, options: argparse.Namespace) -> None:
+    def __init__(self, options: argparse.Namespace, cache: Path) -> None:
         self.options = options
         self.device: str = options.device or ("gpu" if toolchains.has_gpu() else "cpu")
         self.folder: Path = options.build_dir.absolute()
-        self.cache = self.folder / "cache"
+        self.cache = cache
         self.toolchains = [toolchains.spoke(options.spoke)]
         if options.alone:
             return
@@ -132,8 +133,7 @@ class Run:
         commands = [(tools, self.program(tools, "smallest")) for tools in able]
         if name == "compile":
             if self.options.prebuilt is None:
-                rounds = min(self.options.rounds, MAX_COMPILE_ROUNDS)
-                report.row(name, measure.time_compiling(able, self.cache, rounds))
+                report.row(name, measure.time_compiling(able, self.cache, COMPILE_ROUNDS))
             return
         launcher = self.program(toolchains.host(), "whole_run")
         figures = measure.time_whole_runs(
@@ -149,11 +149,12 @@ class Run:
 def main() -> int:
     options = parse_options()
     try:
-        run = Run(options)
-        if options.build_only:
-            run.build_all()
-        elif failures := run.measure_all():
-            raise BenchError(f"these failed: {' '.join(failures)}")
+        with tempfile.TemporaryDirectory() as cache:
+            run = Run(options, Path(cache))
+            if options.build_only:
+                run.build_all()
+            elif failures := run.measure_all():
+                raise BenchError(f"these failed: {' '.join(failures)}")
     except (BenchError, OSError) as failure:
         print(f"bench/run: {failure}", file=sys.stderr)
         return 1
