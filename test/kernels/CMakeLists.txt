@@ -1,0 +1,4 @@
+foreach(topic IN ITEMS
+    atomics barriers group_algorithms index_spaces math reductions standard_library vectors)
+  spoke_add_kernel_test(kernel_${topic}_test ${topic}_test.cpp)
+endforeach()

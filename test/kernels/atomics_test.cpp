@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+
+#include "harness/devices.hpp"
+
+namespace {
+
+using sycl::memory_order;
+using sycl::memory_scope;
+
+template <typename T, memory_order Order = memory_order::relaxed>
+using atomic = sycl::atomic_ref<T, Order, memory_scope::device>;
+
+constexpr int items = 1000;
+
+// What item `i` does to the cells, in a kernel or on the host.
+template <typename T>
+void update(T* cells, int i) {
+  const auto value = static_cast<T>(i - 300);
+  atomic<T>(cells[0]).fetch_add(value);
+  atomic<T, memory_order::acq_rel>{cells[1]} -= 2;
+  atomic<T>(cells[2]).fetch_min(value);
+  atomic<T, memory_order::seq_cst>(cells[3]).fetch_max(value);
+  const atomic<T> counter(cells[4]);
+  for (T seen = counter.load(); !counter.compare_exchange_weak(seen, seen + 3);) {
+  }
+  atomic<T>{cells[5]} += atomic<T>(cells[6]).exchange(static_cast<T>(i));
+  if constexpr (std::is_integral_v<T>) {
+    atomic<T>{cells[7]} |= T{1} << i % 20;
+    atomic<T>{cells[8]} &= ~(T{1} << i % 2);
+    atomic<T>{cells[9]} ^= static_cast<T>(i / 999);
+  }
+}
+
+class atomics : public test::on_every_device {
+ protected:
+  template <typename T>
+  void expect_no_lost_updates() {
+    SCOPED_TRACE(__PRETTY_FUNCTION__);
+    T* in_kernel = shared<T>(10, 7);
+    queue.parallel_for(items, [=](int i) { update(in_kernel, i); }).wait();
+    T* on_host = shared<T>(10, 7);
+    for (int i = 0; i < items; ++i) update(on_host, i);
+
+    for (const T* cells : {in_kernel, on_host}) {
+      EXPECT_EQ(cells[0], T{7 + 499500 - 300 * items});
+      EXPECT_EQ(cells[1], static_cast<T>(7 - 2 * items));
+      EXPECT_EQ(cells[2], static_cast<T>(std::is_signed_v<T> ? -300 : 0));
+      EXPECT_EQ(cells[3], static_cast<T>(std::is_signed_v<T> ? 699 : -1));
+      EXPECT_EQ(cells[4], T{7 + 3 * items});
+      EXPECT_EQ(cells[5] + cells[6], T{14 + 499500});
+      if (std::is_integral_v<T>) {
+        EXPECT_EQ(std::vector(cells + 7, cells + 10), (std::vector<T>{0xfffff, 4, 6}));
+      }
+    }
+  }
+};
+
+TEST_P(atomics, lose_no_update_in_any_type) {
+  expect_no_lost_updates<int>();
+  expect_no_lost_updates<unsigned>();
+  expect_no_lost_updates<long long>();
+  expect_no_lost_updates<unsigned long>();
+  expect_no_lost_updates<float>();
+  expect_no_lost_updates<double>();
+}
+
+TEST_P(atomics, on_a_pointer_hand_out_each_element_once) {
+  double* slots = shared<double>(items, -1);
+  double** next = shared<double*>(1, slots);
+  queue.parallel_for(items, [=](int i) { *atomic<double*>(*next)++ = i; }).wait();
+  EXPECT_EQ(*next, slots + items);
+  std::sort(slots, slots + items);
+  for (int i = 0; i < items; ++i) ASSERT_EQ(slots[i], i);
+}
+
+TEST_P(atomics, count_in_local_memory) {
+  constexpr int bins = 5;
+  int* counts = shared<int>(bins);
+  queue
+      .submit([&](sycl::handler& commands) {
+        const sycl::local_accessor<int> local(bins, commands);
+        commands.parallel_for(sycl::nd_range<1>(items, 50), [=](sycl::nd_item<1> item) {
+          using in_group = sycl::atomic_ref<int, memory_order::relaxed, memory_scope::work_group,
+                                            sycl::access::address_space::local_space>;
+          const std::size_t own = item.get_local_id(0);
+          if (own < bins) in_group(local[own]).store(0);
+          item.barrier();
+          ++in_group(local[own * own % bins]);
+          item.barrier();
+          if (own < bins) atomic<int>{counts[own]} += in_group(local[own]);
+        });
+      })
+      .wait();
+  EXPECT_EQ(std::vector(counts, counts + bins), (std::vector{200, 400, 0, 0, 400}));
+}
+
+TEST_P(atomics, with_fences_publish_plain_writes_to_the_last_item) {
+  int* values = shared<int>(items);
+  int* state = shared<int>(2);
+  queue
+      .parallel_for(items,
+                    [=](int i) {
+                      values[i] = i;
+                      sycl::atomic_fence(memory_order::release, memory_scope::device);
+                      if (++atomic<int>(state[0]) != items) return;
+                      sycl::atomic_fence(memory_order::acquire, memory_scope::device);
+                      state[1] = std::accumulate(values, values + items, 0);
+                    })
+      .wait();
+  EXPECT_EQ(state[1], 499500);
+}
+
+TEST_P(atomics, of_sycl_1_2_1_still_work) {
+  int cells[3] = {0, 0, 5};
+  {
+    sycl::buffer<int> buffer(cells, 3);
+    queue.submit([&](sycl::handler& commands) {
+      const auto access = buffer.get_access<sycl::access::mode::atomic>(commands);
+      commands.parallel_for(sycl::range<1>(items), [=](int i) {
+        access[0].fetch_sub(2);
+        sycl::atomic_fetch_max(access[1], i);
+        int expected = 5;
+        if (!access[2].compare_exchange_strong(expected, 6) && expected != 6) access[2].store(-1);
+      });
+    });
+  }
+  EXPECT_EQ(std::vector(cells, cells + 3), (std::vector{-2 * items, items - 1, 6}));
+}
+
+SPOKE_TEST_ON_EVERY_DEVICE(atomics);
+
+}  // namespace

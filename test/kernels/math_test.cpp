@@ -1,0 +1,218 @@
+// Compares math with the host's long double, within the bounds of OpenCL's full profile.
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <random>
+
+#include "harness/devices.hpp"
+
+namespace {
+
+using exact = long double;
+constexpr exact pi = std::numbers::pi_v<exact>;
+constexpr exact undefined = std::numeric_limits<exact>::quiet_NaN();
+
+exact sin_pi(exact x) {
+  if (std::isfinite(x) && x == std::trunc(x)) return std::copysign(0.0L, x);
+  return std::sin(pi * std::remainder(x, 2.0L));
+}
+
+exact cos_pi(exact x) {
+  const exact turn = std::remainder(x, 2.0L);
+  return std::abs(turn) == 0.5L ? 0 : std::cos(pi * turn);
+}
+
+exact root(exact x, int n) {
+  if (n == 0 || (x < 0 && n % 2 == 0)) return undefined;
+  return std::copysign(std::pow(std::abs(x), 1.0L / n), n % 2 == 0 ? 1 : x);
+}
+
+exact power_of_positive(exact x, exact y) {
+  return x < 0 ? undefined : std::exp(y * std::log(std::abs(x)));
+}
+
+// Bounds are in units in the last place. Both sides may use the reals x and y, and the int n.
+// clang-format off
+#define AS_IN_C(name, bound, ...) ROW(bound, sycl::name(__VA_ARGS__), std::name(__VA_ARGS__))
+#define ROWS \
+  AS_IN_C(acos, 4, x) AS_IN_C(acosh, 4, x) AS_IN_C(asin, 4, x) AS_IN_C(asinh, 4, x) \
+  AS_IN_C(atan, 5, x) AS_IN_C(atanh, 5, x) AS_IN_C(atan2, 6, x, y) AS_IN_C(cbrt, 2, x) \
+  AS_IN_C(ceil, 0, x) AS_IN_C(copysign, 0, x, y) AS_IN_C(cos, 4, x) AS_IN_C(cosh, 4, x) \
+  AS_IN_C(erf, 16, x) AS_IN_C(erfc, 16, x) AS_IN_C(exp, 3, x) AS_IN_C(exp2, 3, x) \
+  AS_IN_C(expm1, 3, x) AS_IN_C(fabs, 0, x) AS_IN_C(fdim, 0.5, x, y) AS_IN_C(floor, 0, x) \
+  AS_IN_C(fma, 0.5, x, y, x) AS_IN_C(fmod, 0, x, y) AS_IN_C(hypot, 4, x, y) \
+  AS_IN_C(ldexp, 0.5, x, n) AS_IN_C(log, 3, x) AS_IN_C(log2, 3, x) AS_IN_C(log10, 3, x) \
+  AS_IN_C(log1p, 2, x) AS_IN_C(logb, 0, x) AS_IN_C(pow, 16, x, y) AS_IN_C(remainder, 0, x, y) \
+  AS_IN_C(rint, 0, x) AS_IN_C(round, 0, x) AS_IN_C(sin, 4, x) AS_IN_C(sinh, 4, x) \
+  AS_IN_C(sqrt, 0.5, x) AS_IN_C(tan, 5, x) AS_IN_C(tanh, 5, x) AS_IN_C(tgamma, 16, x) \
+  AS_IN_C(trunc, 0, x) AS_IN_C(isfinite, 0, x) AS_IN_C(isinf, 0, x) AS_IN_C(isnan, 0, x) \
+  AS_IN_C(signbit, 0, x) AS_IN_C(islessgreater, 0, x, y) AS_IN_C(isunordered, 0, x, y) \
+  ROW(0, sycl::fabs(sycl::fmax(x, y)), std::abs(std::fmax(x, y))) \
+  ROW(0, sycl::fabs(sycl::fmin(x, y)), std::abs(std::fmin(x, y))) \
+  ROW(0, sycl::fabs(sycl::maxmag(x, y)), std::fmax(std::abs(x), std::abs(y))) \
+  ROW(0, sycl::fabs(sycl::minmag(x, y)), std::fmin(std::abs(x), std::abs(y))) \
+  ROW(3, sycl::exp10(x), std::pow(10.0L, x)) \
+  ROW(2, sycl::rsqrt(x), 1 / std::sqrt(x)) \
+  ROW(5, sycl::acospi(x), std::acos(x) / pi) \
+  ROW(5, sycl::asinpi(x), std::asin(x) / pi) \
+  ROW(5, sycl::atanpi(x), std::atan(x) / pi) \
+  ROW(6, sycl::atan2pi(x, y), std::atan2(x, y) / pi) \
+  ROW(4, sycl::sinpi(x), sin_pi(x)) \
+  ROW(4, sycl::cospi(x), cos_pi(x)) \
+  ROW(6, sycl::tanpi(x), sin_pi(x) / cos_pi(x)) \
+  ROW(16, sycl::pown(x, n), std::pow(x, n)) \
+  ROW(16, sycl::powr(x, y), power_of_positive(x, y)) \
+  ROW(16, sycl::rootn(x, n), root(x, n)) \
+  ROW(2, sycl::degrees(x), x * 180 / pi) \
+  ROW(2, sycl::radians(x), x * pi / 180) \
+  ROW(0, sycl::modf(x, &real), std::modf(x, &real)) \
+  ROW(0, (sycl::modf(x, &real), real), std::trunc(x)) \
+  ROW(4, (sycl::sincos(x, &real), real), std::cos(x)) \
+  ROW(0, sycl::frexp(x, &integer), std::frexp(x, &integer)) \
+  ROW(0, (sycl::frexp(x, &integer), integer), (std::frexp(x, &integer), std::isfinite(x) ? integer : 0)) \
+  ROW(0, sycl::remquo(x, y, &integer), std::remainder(x, y))
+// clang-format on
+
+struct row {
+  const char* name;
+  double bound;
+  exact (*expected)(exact x, exact y, int n, exact real, int integer);
+};
+
+#define ROW(bound, on_device, on_host)                                                        \
+  {#on_device, bound,                                                                         \
+   [](exact x, [[maybe_unused]] exact y, [[maybe_unused]] int n, [[maybe_unused]] exact real, \
+      [[maybe_unused]] int integer) -> exact { return on_host; }},
+const row rows[] = {ROWS};
+#undef ROW
+
+template <typename T>
+void evaluate_rows(T x, T y, int n, T* results) {
+  T real;
+  int integer;
+#define ROW(bound, on_device, on_host) *results++ = on_device;
+  ROWS
+#undef ROW
+}
+
+template <typename T>
+bool is_within(exact bound, exact got, exact expected) {
+  using limits = std::numeric_limits<T>;
+  if (std::isnan(expected) || std::isnan(got)) return std::isnan(expected) && std::isnan(got);
+  if (expected == 0) return got == 0 && std::signbit(got) == std::signbit(expected);
+  // Infinity counts as the value after the largest.
+  const exact beyond = std::ldexp(1.0L, limits::max_exponent);
+  got = std::clamp(got, -beyond, beyond);
+  expected = std::clamp(expected, -beyond, beyond);
+  const int exponent = std::max(std::ilogb(expected), limits::min_exponent - 1);
+  return std::abs(got - expected) <= std::ldexp(bound, exponent + 1 - limits::digits);
+}
+
+class math : public test::on_every_device {
+ protected:
+  template <typename T>
+  void expect_within_bounds() {
+    using limits = std::numeric_limits<T>;
+    std::vector<T> special = {limits::quiet_NaN()};
+    for (const T size : {T(0), T(0.5), T(1), T(1.5), T(2), T(3), T(100), limits::denorm_min(),
+                         limits::min(), limits::max(), limits::infinity()})
+      special.insert(special.end(), {size, -size});
+
+    struct input {
+      T x, y;
+      int n;
+    };
+    const std::size_t pairs = special.size() * special.size(), count = pairs + 1500;
+    input* inputs = shared<input>(count);
+    std::mt19937 random(3);
+    const auto draw = [&](int spread) {
+      const int exponent = std::uniform_int_distribution(-spread, spread)(random);
+      return static_cast<T>(
+          std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(random), exponent));
+    };
+    for (std::size_t i = 0; i < count; ++i) {
+      const int n = static_cast<int>(i % 13) - 6;
+      inputs[i] = i < pairs ? input{special[i / special.size()], special[i % special.size()], n}
+                            : input{draw(i % 4 == 0 ? limits::max_exponent - 1 : 5), draw(4), n};
+    }
+
+    constexpr std::size_t width = std::size(rows);
+    T* results = shared<T>(count * width);
+    queue
+        .parallel_for(count,
+                      [=](std::size_t i) {
+                        evaluate_rows(inputs[i].x, inputs[i].y, inputs[i].n, results + i * width);
+                      })
+        .wait_and_throw();
+
+    for (std::size_t r = 0; r < width; ++r)
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto [x, y, n] = inputs[i];
+        const exact got = results[i * width + r], expected = rows[r].expected(x, y, n, 0, 0);
+        if (is_within<T>(rows[r].bound, got, expected)) continue;
+        ADD_FAILURE() << std::setprecision(18) << rows[r].name << " with x = " << x << ", y = " << y
+                      << ", n = " << n << " gave " << got << " and not " << expected;
+        break;
+      }
+  }
+};
+
+TEST_P(math, in_float_is_within_its_bounds) { expect_within_bounds<float>(); }
+TEST_P(math, in_double_is_within_its_bounds) { expect_within_bounds<double>(); }
+TEST_P(math, in_half_is_within_its_bounds) { expect_within_bounds<sycl::half>(); }
+
+TEST_P(math, gives_second_results_and_neighbours) {
+  float* x = shared<float>(1, -2.25F);
+  float* got = shared<float>(12);
+  queue
+      .single_task([=] {
+        int integer = 0;
+        got[0] = sycl::fract(*x, sycl::global_ptr<float>(got + 1));
+        got[2] = sycl::fract(*x * 1e-20F, got + 3);
+        got[4] = sycl::remquo(*x * 100, 2.0F, &integer);
+        got[5] = integer;
+        got[6] = sycl::round(sycl::lgamma_r(*x, &integer) * 1000);
+        got[7] = integer;
+        got[8] = sycl::ilogb(*x);
+        got[9] = sycl::nextafter(*x, 0.0F);
+        got[10] = sycl::nextafter(sycl::half(*x), sycl::half(-3));
+        got[11] = sycl::pown(*x / 2.25F, (1 << 24) + 1);
+      })
+      .wait();
+  EXPECT_EQ(std::vector(got, got + 12),
+            (std::vector<float>{0.75, -3, 1 - 0x1p-24, -1, -1, -112, 556, -1, 1, -2.25 + 0x1p-22,
+                                -2.25 - 0x1p-9, -1}));
+}
+
+TEST_P(math, that_is_native_or_half_precision_has_ten_good_bits) {
+  constexpr int count = 50, width = 28;
+  float* got = shared<float>(count * width);
+#define BOTH_WAYS(call) *next++ = sycl::native::call, *next++ = sycl::half_precision::call
+  queue
+      .parallel_for(count,
+                    [=](int i) {
+                      const float x = 0.1F + static_cast<float>(i) / 64;
+                      float* next = got + i * width;
+                      BOTH_WAYS(cos(x)), BOTH_WAYS(sin(x)), BOTH_WAYS(tan(x)), BOTH_WAYS(exp(x)),
+                          BOTH_WAYS(exp2(x));
+                      BOTH_WAYS(exp10(x)), BOTH_WAYS(log(x)), BOTH_WAYS(log2(x)),
+                          BOTH_WAYS(log10(x)), BOTH_WAYS(sqrt(x));
+                      BOTH_WAYS(rsqrt(x)), BOTH_WAYS(recip(x)), BOTH_WAYS(divide(3, x)),
+                          BOTH_WAYS(powr(sycl::float2(x), 2.5F).y());
+                    })
+      .wait();
+#undef BOTH_WAYS
+  for (int i = 0; i < count; ++i) {
+    const double x = 0.1F + static_cast<float>(i) / 64;
+    const double expected[] = {cos(x),      sin(x), tan(x),  exp(x),     exp2(x),
+                               exp10(x),    log(x), log2(x), log10(x),   sqrt(x),
+                               1 / sqrt(x), 1 / x,  3 / x,   pow(x, 2.5)};
+    for (int k = 0; k < width; ++k)
+      ASSERT_NEAR(got[i * width + k], expected[k / 2], std::abs(expected[k / 2]) / 1024)
+          << k << " of " << x;
+  }
+}
+
+SPOKE_TEST_ON_EVERY_DEVICE(math);
+
+}  // namespace
