@@ -17,3 +17,5 @@ set_target_properties(spoke_fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
 spoke_add_unit_test(cuda_backend_test backend_test.cpp launch_shape_test.cpp
   LIBRARIES spoke_backend_cuda spoke_fake_cuda)
+
+spoke_add_kernel_test(cuda_limits_test limits_test.cpp)
