@@ -63,7 +63,7 @@ std::optional<fs::path> private_directory(const fs::path& root, std::string_view
   for (const fs::path& step : root / fmt::format("{}-{}", purpose, geteuid()))
     mkdir((made /= step).c_str(), S_IRWXU);
   std::error_code failure;
-  const fs::path directory = fs::canonical(made, failure);
+  fs::path directory = fs::canonical(made, failure);
   if (failure) return std::nullopt;
 
   fs::path ancestor;

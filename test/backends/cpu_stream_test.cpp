@@ -116,7 +116,7 @@ ticket launch_step(spoke::backend::stream& stream, int step, int& steps_done) {
 }
 
 TEST_P(cpu_stream, keeps_order_and_closures_through_a_long_backlog) {
-  std::mt19937 random(1);
+  std::mt19937 random(GetParam());
   int steps_done = 0;
   ticket last = 0;
   for (int step = 0; step < 20000; ++step) {
@@ -183,7 +183,7 @@ TEST_P(cpu_stream, fills_and_copies_exactly_the_bytes_asked_for) {
     std::size_t pattern_bytes, count;
     bool is_uniform = false;
   };
-  std::mt19937 random(2);
+  std::mt19937 random(GetParam());
   for (const row r : {row{1, 1}, row{1, 300001}, row{3, 5}, row{4, 70001, true}, row{12, 50021},
                       row{20000, 9}, row{1200000, 2}}) {
     std::vector<std::byte> pattern(r.pattern_bytes, std::byte{7});

@@ -168,8 +168,10 @@ pool::notice* pool::post(job& work) {
 
 void pool::run(job& work, bell& opened) {
   notice* posted = post(work);
-  for (std::uint32_t part = 0; posted == nullptr; posted = post(work))
-    if (!work.run_piece(part) && ++part == work.parts()) return;
+  for (std::uint32_t part = 0; posted == nullptr; posted = post(work)) {  // the board is full
+    if (!work.run_piece(part)) ++part;
+    if (part == work.parts()) return;
+  }
 
   // Without a seat the thread runs all the same; with one it keeps other waiting threads out.
   job* none = nullptr;
