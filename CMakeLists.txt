@@ -52,3 +52,5 @@ if(SPOKE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+add_subdirectory(examples)
