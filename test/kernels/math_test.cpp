@@ -14,13 +14,11 @@ constexpr exact undefined = std::numeric_limits<exact>::quiet_NaN();
 
 exact sin_pi(exact x) {
   if (std::isfinite(x) && x == std::trunc(x)) return std::copysign(0.0L, x);
-  return std::sin(pi * std::remainder(x, 2.0L));
+  const exact turn = std::remainder(x, 2.0L);
+  return std::sin(pi * (std::abs(turn) > 0.5L ? std::copysign(1.0L, turn) - turn : turn));
 }
 
-exact cos_pi(exact x) {
-  const exact turn = std::remainder(x, 2.0L);
-  return std::abs(turn) == 0.5L ? 0 : std::cos(pi * turn);
-}
+exact cos_pi(exact x) { return std::sin(pi * (0.5L - std::abs(std::remainder(x, 2.0L)))); }
 
 exact root(exact x, int n) {
   if (n == 0 || (x < 0 && n % 2 == 0)) return undefined;
