@@ -5,6 +5,11 @@
 
 namespace spoke::cpu {
 
+// A call costs a vector kernel all of its registers.
+// Leaves: where the processor has fused multiply-add, the bodies from inline_math_source.cpp in
+//         place of calls to exp, log, sin and cos.
+void inline_hot_math(kernel_module& kernel);
+
 // Leaves: loads and stores in place of copies and fills of a known size, and no vector types, so
 //         that `widen` has whole registers for work-items. Does nothing on the width-1 path.
 void scalarize(kernel_module& kernel);

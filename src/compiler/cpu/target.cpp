@@ -85,6 +85,7 @@ void lower(pass_runner& run) {
   run("inline_math_builtins", inline_math_builtins);
   run("select_processor", select_processor);
   run("simplify", simplify);
+  run("inline_hot_math", inline_hot_math);  // after calls on constants have been folded
   run("scalarize", scalarize);
   run("plan_vectors", plan_vectors);
   run("lower_group_collectives", lower_group_collectives);

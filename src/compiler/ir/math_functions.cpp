@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <llvm/IR/Instructions.h>
+
 namespace spoke {
 namespace {
 
@@ -33,6 +35,14 @@ std::optional<math_function> find_math_function(llvm::StringRef symbol) {
   if (auto found = find_by_double_name(symbol, false)) return found;
   if (symbol.consume_back("f")) return find_by_double_name(symbol, true);
   return std::nullopt;
+}
+
+std::optional<math_function> math_function_of(const llvm::CallInst& call) {
+  if (!call.getType()->isFloatTy() && !call.getType()->isDoubleTy()) return std::nullopt;
+  llvm::StringRef name = call.getCalledOperand()->getName();
+  if (name.consume_front("llvm."))
+    return find_by_double_name(name.split('.').first, call.getType()->isFloatTy());
+  return find_math_function(name);
 }
 
 }  // namespace spoke

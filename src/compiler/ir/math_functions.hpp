@@ -5,6 +5,10 @@
 
 #include <llvm/ADT/StringRef.h>
 
+namespace llvm {
+class CallInst;
+}
+
 namespace spoke {
 
 struct math_function {
@@ -15,5 +19,8 @@ struct math_function {
 
 // Takes "sin" or "sinf", but not "sinl".
 std::optional<math_function> find_math_function(llvm::StringRef symbol);
+
+// Also takes a call to the matching LLVM intrinsic, but only one that gives a float or a double.
+std::optional<math_function> math_function_of(const llvm::CallInst& call);
 
 }  // namespace spoke

@@ -9,13 +9,6 @@
 namespace spoke::cpu {
 namespace {
 
-std::optional<math_function> math_function_of(const llvm::CallInst& call) {
-  if (!call.getType()->isFloatTy() && !call.getType()->isDoubleTy()) return std::nullopt;
-  llvm::StringRef name = call.getCalledOperand()->getName();
-  if (name.consume_front("llvm.")) name = name.split('.').first;
-  return find_math_function(name);
-}
-
 // Names follow the x86-64 vector function ABI: _ZGV, the register kind, N, the lanes, a v for
 // each argument.
 widened call_vector_math(vector_builder& builder, llvm::CallInst& original) {

@@ -1,6 +1,8 @@
 // Walks the blocks, and owns the masks.
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/mask_schedule.hpp"
@@ -16,6 +18,19 @@ using llvm::BasicBlock;
 bool is_mere_hint(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   return call != nullptr && call->isAssumeLikeIntrinsic() && call->use_empty();
+}
+
+// Keeps the spills around a rare block's calls out of the common path.
+llvm::MDNode* weights_if_rare(const BasicBlock& block) {
+  constexpr std::uint64_t rare_odds = 1000;
+  const BasicBlock* before = block.getSinglePredecessor();
+  std::uint64_t own = 0;
+  std::uint64_t other = 0;
+  if (before == nullptr || !llvm::extractBranchWeights(*before->getTerminator(), own, other))
+    return nullptr;
+  if (before->getTerminator()->getSuccessor(0) != &block) std::swap(own, other);
+  return own * rare_odds < other ? llvm::MDBuilder(block.getContext()).createUnlikelyBranchWeights()
+                                 : nullptr;
 }
 
 llvm::Value* keep_scalar(vector_builder& builder, llvm::Instruction& original) {
@@ -81,7 +96,8 @@ class widener {
         builder_.SetInsertPoint(blocks_[index].guard);
         llvm::Value* lanes = builder_.CreateLoad(mask_type_, waiting_lanes(index));
         builder_.CreateCondBr(builder_.CreateIsNotNull(builder_.mask_bits(lanes)),
-                              blocks_[index].body, destination(*skip));
+                              blocks_[index].body, destination(*skip),
+                              weights_if_rare(*graph_.blocks()[index]));
       }
   }
 
