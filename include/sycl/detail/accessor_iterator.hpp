@@ -26,8 +26,8 @@ class accessor_iterator {
                     difference_type position = 0) noexcept
       : first_(first), part_(part), extent_(extent), position_(position) {}
 
-  template <typename U = T, only_if<!std::is_const_v<U>> = 0>
-  operator accessor_iterator<const T, Dimensions>() const noexcept {
+  template <typename U, only_if<std::is_same_v<U, const T>> = 0>
+  operator accessor_iterator<U, Dimensions>() const noexcept {
     return {first_, part_, extent_, position_};
   }
 
