@@ -17,11 +17,6 @@ struct frame {
   const llvm::DILocation* location;
 
   bool is_users() const { return !is_library_symbol(symbol); }
-
-  std::string line() const {
-    return location ? location->getFilename().str() + ":" + std::to_string(location->getLine())
-                    : "";
-  }
 };
 
 class reporter {
@@ -36,14 +31,15 @@ class reporter {
     const auto users = llvm::find_if(frames, [](const frame& each) { return each.is_users(); });
     const frame& blamed = users == frames.end() ? frames.front() : *users;
     // One statement, such as a throw, may break several rules.
-    if (!reported_.insert(blamed.location ? blamed.line() : found.message).second) return;
+    if (!reported_.insert(blamed.location ? line_of(*blamed.location) : found.message).second)
+      return;
 
     std::string message = found.message;
     for (std::size_t i = 0; i + 1 < frames.size(); ++i) {
       const frame& caller = frames[i + 1];
       if (!caller.is_users()) continue;
       message += "\n  in '" + readable_name(frames[i].symbol) + "'";
-      if (caller.location) message += ", called at " + caller.line();
+      if (caller.location) message += ", called at " + line_of(*caller.location);
     }
     message += "\n  in the kernel '" + culprit.source_name + "'";
     report_error(*culprit.host_entry, blamed.location, message);

@@ -5,14 +5,13 @@
 
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/plugin/symbols.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -74,9 +73,7 @@ std::optional<std::string> failure_message(const llvm::CallInst& call, llvm::Str
     return std::nullopt;
   const llvm::DILocation* location = call.getDebugLoc().get();
   if (location == nullptr) return what;
-  llvm::SmallString<128> file = location->getFilename();
-  llvm::sys::path::remove_dots(file, /*remove_dot_dot=*/true);
-  return std::string(file) + ":" + std::to_string(location->getLine()) + ": " + what;
+  return line_of(*location) + ": " + what;
 }
 
 void replace_with_failure(llvm::CallInst& call, const std::string& message) {
@@ -102,6 +99,19 @@ void bypass_sanitizer_check(llvm::CallInst& handler) {
     llvm::RecursivelyDeleteTriviallyDeadInstructions(check);
   }
   handler.eraseFromParent();
+}
+
+// Before an indirect call, -fsanitize=function looks for this word ahead of the callee's code.
+void bypass_signature_check(llvm::BasicBlock& block) {
+  constexpr std::uint32_t signature = 0xC105CAFE;
+  auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+  if (!branch || !branch->isConditional() || !branch->hasMetadata(llvm::LLVMContext::MD_nosanitize))
+    return;
+  auto* check = llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition());
+  const auto* word = check ? llvm::dyn_cast<llvm::ConstantInt>(check->getOperand(1)) : nullptr;
+  if (word == nullptr || word->getValue() != signature) return;
+  branch->setCondition(llvm::ConstantInt::getFalse(block.getContext()));
+  llvm::RecursivelyDeleteTriviallyDeadInstructions(check);
 }
 
 bool is_sanitizer_hook(llvm::StringRef name) {
@@ -195,7 +205,10 @@ void remove_host_features(llvm::Function& function) {
   for (llvm::Value* call : calls)
     if (call != nullptr) rewrite_call(*llvm::cast<llvm::CallInst>(call));
 
-  for (llvm::BasicBlock& block : function) llvm::ConstantFoldTerminator(&block);
+  for (llvm::BasicBlock& block : function) {
+    bypass_signature_check(block);
+    llvm::ConstantFoldTerminator(&block);
+  }
   llvm::removeUnreachableBlocks(function);
   remove_host_metadata(function);
 }

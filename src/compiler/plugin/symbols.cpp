@@ -5,11 +5,14 @@
 #include <memory>
 
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Path.h>
 
 namespace spoke::plugin {
 
@@ -55,6 +58,19 @@ std::string readable_name(llvm::StringRef symbol) {
   const std::unique_ptr<char, decltype(&std::free)> name(
       demangler.getFunctionName(nullptr, nullptr), &std::free);
   return name ? name.get() : mangled;
+}
+
+// Clang moves the start of an absolute path to the directory, if the working directory shares it.
+std::string line_of(const llvm::DILocation& location) {
+  const llvm::DICompileUnit* unit = location.getScope()->getSubprogram()->getUnit();
+  llvm::SmallString<128> file;
+  if (llvm::sys::path::is_relative(location.getFilename()) &&
+      location.getDirectory() != unit->getDirectory())
+    file = location.getDirectory();
+  llvm::sys::path::append(file, location.getFilename());
+  if (llvm::sys::path::is_absolute(file))
+    llvm::sys::path::remove_dots(file, /*remove_dot_dot=*/true);
+  return std::string(file) + ":" + std::to_string(location.getLine());
 }
 
 void report_error(const llvm::Function& function, const llvm::DILocation* location,

@@ -27,6 +27,9 @@ bool is_library_symbol(llvm::StringRef symbol);
 // The name as the source spells it, without a function's parameters.
 std::string readable_name(llvm::StringRef symbol);
 
+// "file:line", with the file as the command line names it.
+std::string line_of(const llvm::DILocation& location);
+
 // Makes the compilation fail. With no `location`, the message points at `function`.
 void report_error(const llvm::Function& function, const llvm::DILocation* location,
                   const llvm::Twine& message);
