@@ -1,0 +1,125 @@
+// Platforms, devices, contexts, exceptions and USM.
+#include <numeric>
+#include <unordered_set>
+
+#include <CL/sycl.hpp>
+
+#include "api/support.hpp"
+#include "harness/devices.hpp"
+
+namespace {
+
+namespace info = sycl::info::device;
+using sycl::errc;
+using sycl::usm::alloc;
+
+static_assert(std::is_same_v<cl::sycl::queue, sycl::queue>);
+static_assert(sizeof(sycl::queue) == sizeof(void*) && sizeof(sycl::context) == sizeof(void*));
+
+using device_test = test::on_every_device;
+using usm_test = test::on_every_device;
+
+TEST_P(device_test, belongs_to_its_platform_and_its_default_context) {
+  const sycl::platform platform = device.get_platform();
+  EXPECT_EQ(std::ranges::count(sycl::platform::get_platforms(), platform), 1);
+  EXPECT_EQ(std::ranges::count(platform.get_devices(device.get_info<info::device_type>()), device),
+            1);
+  EXPECT_EQ(queue.get_context(), sycl::queue(device).get_context());
+  EXPECT_NE(queue.get_context(), sycl::context(device));
+  EXPECT_EQ(queue.get_context().get_info<sycl::info::context::platform>(), platform);
+  EXPECT_EQ(queue.get_backend(), platform.get_backend());
+  EXPECT_EQ((std::unordered_set{queue, queue, sycl::queue(device)}.size()), 2U);
+}
+
+TEST_P(device_test, reports_limits_that_agree) {
+  EXPECT_NE(device.get_info<info::name>(), "");
+  EXPECT_EQ(device.is_cpu(), device.get_backend() == sycl::backend::native_cpu);
+  EXPECT_EQ(std::ranges::count(device.get_info<info::sub_group_sizes>(), 32U), 1);
+  EXPECT_EQ(device.get_info<info::max_work_item_sizes<3>>()[2],
+            device.get_info<info::max_work_item_sizes<1>>()[0]);
+  EXPECT_LE(device.get_info<info::max_mem_alloc_size>(), device.get_info<info::global_mem_size>());
+  EXPECT_EQ(std::ranges::count(device.get_info<info::aspects>(), sycl::aspect::fp64), 1);
+  EXPECT_EQ(device.get_info<info::max_work_item_dimensions>(), 3U);
+  EXPECT_FALSE(device.get_info<info::image_support>());
+  EXPECT_TRUE(test::throws(errc::invalid, {}, [&] { device.get_info<info::parent_device>(); }));
+  EXPECT_TRUE(test::throws(errc::feature_not_supported, {}, [&] {
+    device.create_sub_devices<sycl::info::partition_property::partition_equally>(1);
+  }));
+}
+
+TEST_P(device_test, is_found_by_every_kind_of_selector) {
+  EXPECT_EQ(sycl::device([&](const sycl::device& each) { return each == device ? 1 : 0; }), device);
+  const bool cpu = device.is_cpu();
+  EXPECT_EQ(sycl::queue(cpu ? sycl::cpu_selector_v : sycl::gpu_selector_v).get_device().is_cpu(),
+            cpu);
+  const sycl::aspect type = cpu ? sycl::aspect::cpu : sycl::aspect::gpu;
+  EXPECT_TRUE(sycl::device(sycl::aspect_selector(type, sycl::aspect::fp64)).has(type));
+  EXPECT_TRUE(sycl::device(sycl::aspect_selector<sycl::aspect::fp64>()).has(sycl::aspect::fp64));
+  EXPECT_EQ(sycl::default_selector().select_device(), sycl::device());
+}
+
+TEST_P(device_test, is_named_when_no_device_matches) {
+  EXPECT_TRUE(test::throws(
+      errc::runtime, {device.get_info<info::name>(), "cuda", "native_cpu"},
+      [] { const sycl::queue none(sycl::aspect_selector({}, {sycl::aspect::fp64})); }));
+}
+
+TEST_P(device_test, can_be_carried_by_an_exception) {
+  const sycl::exception with(queue.get_context(), errc::build, "why");
+  EXPECT_EQ(with.get_context(), queue.get_context());
+  EXPECT_STREQ(with.what(), "why");
+  EXPECT_STREQ(with.category().name(), "sycl");
+  EXPECT_TRUE(test::throws(errc::invalid, {}, [] { sycl::exception(errc::build).get_context(); }));
+}
+
+TEST_P(usm_test, allocations_know_their_kind_device_and_extent) {
+  const sycl::context context = queue.get_context();
+  for (const alloc kind : {alloc::host, alloc::device, alloc::shared}) {
+    int* memory = sycl::aligned_alloc<int>(4096, 10, queue, kind);
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(memory) % 4096, 0U);
+    EXPECT_EQ(sycl::get_pointer_type(memory + 9, context), kind);
+    EXPECT_EQ(sycl::get_pointer_type(memory + 10, context), alloc::unknown);
+    EXPECT_EQ(sycl::get_pointer_device(memory, context),
+              kind == alloc::host ? context.get_devices().front() : device);
+    sycl::free(memory, context);
+    EXPECT_EQ(sycl::get_pointer_type(memory, context), alloc::unknown);
+    EXPECT_TRUE(test::throws(errc::invalid, {"once"}, [&] { sycl::free(memory, queue); }));
+  }
+}
+
+TEST_P(usm_test, impossible_requests_give_null) {
+  for (const alloc kind : {alloc::host, alloc::device, alloc::shared}) {
+    for (const std::size_t count : {std::size_t{0}, SIZE_MAX / 8 + 2, SIZE_MAX / 8, SIZE_MAX >> 8})
+      EXPECT_EQ(sycl::malloc<double>(count, queue, kind), nullptr) << count;
+    EXPECT_EQ(sycl::aligned_alloc(24, 8, queue, kind), nullptr);
+  }
+  sycl::usm_allocator<int, alloc::shared> allocator(queue);
+  EXPECT_TRUE(test::throws(errc::memory_allocation, {}, [&] { allocator.allocate(SIZE_MAX); }));
+}
+
+TEST_P(usm_test, copies_and_fills_touch_only_what_they_are_asked_to) {
+  sycl::queue in_order(device, sycl::property::queue::in_order());
+  std::vector<short, sycl::usm_allocator<short, alloc::host>> host(8, 0, in_order);
+  std::iota(host.begin(), host.end(), 0);
+  auto* memory = static_cast<short*>(sycl::malloc_device(16, device, in_order.get_context()));
+  in_order.copy(host.data(), memory, 8);
+  in_order.memset(memory + 1, 1, 2);
+  in_order.fill(memory + 3, std::array<short, 3>{7, 8, 9}, 1);
+  in_order.memcpy(nullptr, nullptr, 0);
+  in_order.mem_advise(memory, 16, 0);
+  in_order.prefetch(memory, 16);
+  in_order.submit([&](sycl::handler& commands) { commands.memcpy(host.data(), memory, 14); })
+      .wait();
+  EXPECT_EQ(std::vector(host.begin(), host.end()), (std::vector<short>{0, 257, 2, 7, 8, 9, 6, 7}));
+
+  EXPECT_TRUE(
+      test::throws(errc::invalid, {"source", "null"}, [&] { queue.memcpy(memory, nullptr, 1); }));
+  EXPECT_TRUE(
+      test::throws(errc::invalid, {"overflowed"}, [&] { queue.fill(memory, 1, SIZE_MAX / 2); }));
+  sycl::free(memory, in_order);
+}
+
+SPOKE_TEST_ON_EVERY_DEVICE(device_test);
+SPOKE_TEST_ON_EVERY_DEVICE(usm_test);
+
+}  // namespace

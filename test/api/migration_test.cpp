@@ -1,0 +1,220 @@
+// Buffers and dependencies across the CPU and two simulated GPUs.
+#include <cstdlib>
+#include <numeric>
+#include <random>
+#include <thread>
+
+#include "api/simulated_gpus.hpp"
+#include "api/support.hpp"
+
+namespace {
+
+using ints = std::vector<int>;
+using test::simulated_gpus;
+
+class migration : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { unsetenv("ONEAPI_DEVICE_SELECTOR"); }
+
+  static void fill(sycl::queue& queue, sycl::buffer<int>& buffer, int value) {
+    queue.fill(sycl::accessor(buffer, sycl::write_only, sycl::no_init), value);
+  }
+
+  std::size_t bytes_copied() const { return simulated_gpus.bytes_copied - copied_before; }
+
+  std::vector<sycl::device> gpus = sycl::device::get_devices(sycl::info::device_type::gpu);
+  sycl::queue gpu{gpus.at(0)};
+  sycl::queue other_gpu{gpus.at(1)};
+  sycl::queue cpu{sycl::cpu_selector_v};
+  std::size_t copied_before = simulated_gpus.bytes_copied;
+  std::size_t allocations_before = simulated_gpus.live_allocations;
+};
+
+TEST_F(migration, gpus_are_listed_first_and_preferred) {
+  EXPECT_EQ(sycl::device::get_devices().front(), gpus[0]);
+  EXPECT_EQ(sycl::device(), gpus[0]);
+  EXPECT_EQ(gpu.get_context(), other_gpu.get_context());
+}
+
+TEST_F(migration, contexts_refuse_strange_devices) {
+  EXPECT_TRUE(test::throws(sycl::errc::invalid, {"different platforms"},
+                           [&] { const sycl::context mixed({gpus[0], cpu.get_device()}); }));
+  EXPECT_TRUE(test::throws(sycl::errc::invalid, {"not one of the context's"},
+                           [&] { const sycl::queue stray(sycl::context(gpus[0]), gpus[1]); }));
+}
+
+TEST_F(migration, contents_move_only_when_they_are_needed) {
+  ints data(100, 1);
+  ints seen(100);
+  {
+    sycl::buffer buffer(data);
+    gpu.copy(sycl::accessor(buffer, sycl::read_only), seen.data()).wait();
+    gpu.copy(sycl::accessor(buffer, sycl::read_only), seen.data()).wait();
+    EXPECT_EQ(test::contents(buffer), data);
+    EXPECT_EQ(bytes_copied(), 3 * 400U);  // one upload, and the two copies that were asked for
+    fill(other_gpu, buffer, 2);
+    EXPECT_EQ(bytes_copied(), 3 * 400U);
+  }
+  EXPECT_EQ(bytes_copied(), 4 * 400U);
+  EXPECT_EQ(seen, ints(100, 1));
+  EXPECT_EQ(data, ints(100, 2));
+  EXPECT_EQ(simulated_gpus.live_allocations, allocations_before);
+}
+
+TEST_F(migration, const_data_is_never_written) {
+  const ints data(8, 1);
+  sycl::buffer buffer(data.data(), sycl::range(8));
+  sycl::buffer<int> half(buffer, 4, 4);
+  fill(gpu, half, 2);
+  other_gpu.fill(sycl::accessor(buffer, sycl::range(1), sycl::id(7)), 3);
+  EXPECT_EQ(test::contents(buffer), (ints{1, 1, 1, 1, 2, 2, 2, 3}));
+  EXPECT_EQ(data, ints(8, 1));
+}
+
+TEST_F(migration, update_host_brings_the_contents_back) {
+  ints data(4, 1);
+  sycl::buffer buffer(data);
+  fill(gpu, buffer, 2);
+  other_gpu.update_host(sycl::accessor(buffer, sycl::read_only)).wait();
+  EXPECT_EQ(data, ints(4, 2));
+}
+
+TEST_F(migration, a_buffer_that_does_not_fit_is_refused_and_stays_usable) {
+  sycl::buffer<int> buffer(test::simulated_gpu_bytes);
+  EXPECT_TRUE(test::throws(sycl::errc::memory_allocation, {"simulated GPU", "4194304"},
+                           [&] { fill(gpu, buffer, 1); }));
+  gpu.wait();
+  fill(cpu, buffer, 2);
+  EXPECT_EQ(test::contents(buffer).back(), 2);
+}
+
+TEST_F(migration, events_order_work_across_queues_contexts_and_backends) {
+  sycl::queue apart(sycl::context(gpus[0]), gpus[0]);
+  ints cells(5);
+  sycl::event last = gpu.fill(cells.data(), 7, 1);
+  int* from = cells.data();
+  for (sycl::queue* next : {&other_gpu, &apart, &cpu, &gpu}) {
+    last = next->copy(from, from + 1, 1, last);
+    ++from;
+  }
+  last.wait();
+  EXPECT_EQ(cells, ints(5, 7));
+}
+
+TEST_F(migration, free_waits_for_the_device) {
+  int* memory = sycl::malloc_device<int>(1, gpu);
+  int result = 0;
+  other_gpu.copy(memory, &result, 1, gpu.fill(memory, 7, 1));
+  sycl::free(memory, gpu);
+  EXPECT_EQ(result, 7);
+}
+
+TEST_F(migration, memory_outlives_work_that_is_held_back_and_no_longer) {
+  ints results(2);
+  {
+    const test::gate gate(gpu);
+    int* memory = sycl::malloc_device<int>(1, gpu);
+    gpu.copy(memory, results.data(), 1, gpu.fill(memory, 7, 1, gate.event));
+    sycl::free(memory, gpu);
+
+    sycl::buffer<int> buffer(1);
+    fill(gpu, buffer, 8);
+    gpu.submit([&](sycl::handler& commands) {
+      commands.depends_on(gate.event);
+      commands.copy(sycl::accessor(buffer, commands, sycl::read_only), &results[1]);
+    });
+  }
+  gpu.wait();
+  EXPECT_EQ(results, (ints{7, 8}));
+  for (std::size_t live; (live = simulated_gpus.live_allocations) != allocations_before;)
+    simulated_gpus.live_allocations.wait(live);
+}
+
+// Applies random commands to parts of two buffers, and the same in order to two vectors.
+class random_program {
+ public:
+  random_program(unsigned seed, std::vector<sycl::queue> queues)
+      : random_(seed), queues_(std::move(queues)) {}
+
+  void run() {
+    for (ints& values : want_) std::iota(values.begin(), values.end(), 0);
+    std::array<ints, 2> data = want_;
+    {
+      std::array buffers{sycl::buffer(data[0]), sycl::buffer(data[1])};
+      for (int step = 0; step < 60; ++step) {
+        const std::size_t side = below(2);
+        const std::size_t count = 1 + below(size);
+        apply(pick(buffers[side], want_[side], count),
+              pick(buffers[1 - side], want_[1 - side], count), count, step);
+      }
+    }
+    EXPECT_EQ(data, want_);
+  }
+
+ private:
+  static constexpr std::size_t size = 12;
+
+  struct part {
+    sycl::buffer<int> window;
+    std::size_t offset;  // in the window
+    int* want;
+  };
+
+  std::size_t below(std::size_t limit) { return random_() % limit; }
+
+  part pick(sycl::buffer<int>& whole, ints& want, std::size_t count) {
+    const std::size_t first = below(size - count + 1);
+    if (below(2) == 0) return {whole, first, &want[first]};
+    return {sycl::buffer<int>(whole, first, count), 0, &want[first]};
+  }
+
+  void apply(part to, part from, std::size_t count, int value) {
+    sycl::queue& queue = queues_[below(queues_.size())];
+    const sycl::accessor source(from.window, count, from.offset, sycl::read_only);
+    const sycl::accessor fresh(to.window, count, to.offset, sycl::write_only, sycl::no_init);
+    switch (below(5)) {
+      case 0:
+        queue.fill(fresh, value);
+        std::fill_n(to.want, count, value);
+        break;
+      case 1:
+      case 2:
+        queue.copy(source, fresh);
+        std::copy_n(from.want, count, to.want);
+        break;
+      case 3:
+        queue.submit([&](sycl::handler& commands) {
+          commands.require(source);
+          const sycl::accessor sums(to.window, commands, count, to.offset);
+          commands.host_task([=] {
+            for (std::size_t i = 0; i < count; ++i) sums[i] ^= source[i] + 1;
+          });
+        });
+        for (std::size_t i = 0; i < count; ++i) to.want[i] ^= from.want[i] + 1;
+        break;
+      default:
+        const sycl::host_accessor seen(to.window, count, to.offset);
+        EXPECT_TRUE(std::equal(seen.begin(), seen.end(), to.want));
+        seen[0] = to.want[0] = -value;
+    }
+  }
+
+  std::mt19937 random_;
+  std::vector<sycl::queue> queues_;
+  std::array<ints, 2> want_{ints(size), ints(size)};
+};
+
+TEST_F(migration, random_programs_on_shared_queues_give_the_results_of_running_in_order) {
+  const sycl::queue in_order(gpus[0], sycl::property::queue::in_order());
+  const sycl::queue apart(sycl::context(gpus[0]), gpus[0]);
+  std::vector<std::jthread> threads;
+  for (const unsigned first_seed : {0, 100, 200})
+    threads.emplace_back([&, first_seed] {
+      for (unsigned seed = first_seed; seed < first_seed + 40; ++seed) {
+        SCOPED_TRACE(seed);
+        random_program(seed, {gpu, other_gpu, cpu, in_order, apart}).run();
+      }
+    });
+}
+
+}  // namespace
