@@ -7,3 +7,9 @@ spoke_add_unit_test(backends_test cpu_device_test.cpp cpu_stream_test.cpp kernel
   LIBRARIES spoke_backend_cpu spoke_kernel_table)
 target_compile_options(backends_test PRIVATE -O0)
 add_dependencies(backends_test fake_compiler)
+
+add_executable(compile_at_exit compile_at_exit.cpp)
+spoke_compile_kernels(compile_at_exit)
+add_test(NAME compile_at_exit COMMAND compile_at_exit)
+set_tests_properties(compile_at_exit PROPERTIES
+  ENVIRONMENT "SPOKE_CACHE_MAX_MB=0;ONEAPI_DEVICE_SELECTOR=native_cpu:*" TIMEOUT 600)

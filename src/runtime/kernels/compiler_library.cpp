@@ -1,8 +1,12 @@
 #include "runtime/kernels/compiler_library.hpp"
 
+#include <dlfcn.h>
 #include <elf.h>
 
+#include <atomic>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <string_view>
 
 #include "runtime/kernels/digest.hpp"
@@ -46,6 +50,28 @@ std::optional<std::string> gnu_build_id(std::string_view elf) {
   return std::nullopt;
 }
 
+using compile_function = decltype(spoke_compile);
+constexpr const char* compile_symbol = "spoke_compile";
+
+struct reply {
+  compiled_kernel result;
+  std::string message;
+};
+
+// At exit, LLVM's static objects are destroyed before the program's older ones, whose destructors
+// may still launch new kernels. Those go to a second LLVM, in a loader namespace of its own.
+std::atomic<bool> is_exiting = false;
+
+compile_function* open_own_copy(const std::filesystem::path& file) {
+  static void* const library = [&] {
+    void* const handle = dlmopen(LM_ID_NEWLM, file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle == nullptr)
+      fail(error_kind::runtime, "cannot load {} at exit: {}", file.string(), dlerror());
+    return handle;
+  }();
+  return reinterpret_cast<compile_function*>(dlsym(library, compile_symbol));
+}
+
 }  // namespace
 
 std::optional<std::string> compiler_library::identity() const {
@@ -58,21 +84,28 @@ std::optional<std::string> compiler_library::identity() const {
 }
 
 compiled_kernel compiler_library::compile(const compile_request& request) const {
-  decltype(&spoke_compile) entry = nullptr;
+  const bool needs_own_copy = is_exiting.load();
+  compile_function* entry = nullptr;
   try {
-    entry = shared_library(file_).require<decltype(spoke_compile)>("spoke_compile");
+    entry = needs_own_copy ? open_own_copy(file_)
+                           : shared_library(file_).require<compile_function>(compile_symbol);
   } catch (const error& cause) {
     fail(error_kind::build,
          "kernel '{}' has to be compiled, but Spoke {}. Check that the installation is whole, and "
          "that LLVM 22's library is installed.",
          request.source_name, cause.what());
   }
-  compiled_kernel result;
-  std::string message;
-  if (!entry(request, result, message))
+
+  // The copy has a heap of its own, so its strings cannot be freed here.
+  const std::unique_ptr<reply, void (*)(reply*)> answer(
+      new reply, needs_own_copy ? +[](reply*) {} : +[](reply* made) { delete made; });
+  const bool has_compiled = entry(request, answer->result, answer->message);
+  // Any compilation may have made more static objects, and this must run before their destructors.
+  std::atexit([] { is_exiting.store(true); });
+  if (!has_compiled)
     fail(error_kind::build, "cannot compile kernel '{}' for {}: {}", request.source_name,
-         request.target.architecture, message);
-  return result;
+         request.target.architecture, answer->message);
+  return answer->result;
 }
 
 }  // namespace spoke::runtime

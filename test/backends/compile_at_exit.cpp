@@ -1,0 +1,36 @@
+// A static object launches new kernels in its destructor, after main has loaded the compiler.
+#include <cstdio>
+#include <cstdlib>
+
+#include <sycl/sycl.hpp>
+
+namespace {
+
+template <int Amount>
+struct adds_at_exit {
+  ~adds_at_exit() {
+    add();
+    if (*total != 2 * Amount) std::_Exit(1);
+    std::printf("added %d twice\n", Amount);
+  }
+
+  void add_in_main() {
+    queue.single_task([sum = total] { *sum = Amount; }).wait();
+  }
+  void add() {
+    queue.single_task([sum = total] { *sum += Amount; }).wait();
+  }
+
+  sycl::queue queue{sycl::cpu_selector_v};
+  int* total = sycl::malloc_shared<int>(1, queue);
+};
+
+adds_at_exit<1> first;
+adds_at_exit<2> second;
+
+}  // namespace
+
+int main() {
+  first.add_in_main();
+  second.add_in_main();
+}
