@@ -1,7 +1,9 @@
 #include "compiler/cpu/link.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
+#include <sys/stat.h>
 
 #include <vector>
 
@@ -12,6 +14,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "support/error.hpp"
+#include "support/files.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -66,12 +69,11 @@ std::string link_shared_object(const std::string& object) {
   const std::string output = folder + "/kernel.so";
   const std::string log = folder + "/log";
 
-  if (llvm::Error problem = llvm::writeToOutput(input, [&](llvm::raw_ostream& file) {
-        file << object;
-        return llvm::Error::success();
-      }))
-    fail(error_kind::build, "{}. Set TMPDIR to a folder with free space",
-         llvm::toString(std::move(problem)));
+  // Not llvm::writeToOutput, which would put LLVM's signal handlers in place of the program's.
+  const file_descriptor file(open(input.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR));
+  if (!file || !file.write(object))
+    fail(error_kind::build, "cannot write {}: {}. Set TMPDIR to a folder with free space", input,
+         std::generic_category().message(errno));
 
   std::vector<llvm::StringRef> arguments = {
       linker, "-shared", "--as-needed", "--no-undefined", "--eh-frame-hdr", "-znoexecstack",
