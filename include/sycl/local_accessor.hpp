@@ -27,8 +27,8 @@ class local_view {
     for (int i = 0; i < Rank; ++i)
       if (__builtin_mul_overflow(bytes, extent[i], &bytes)) bytes = SIZE_MAX;
     // A launch refuses an offset that needs more bits.
-    offset_ = static_cast<std::uint32_t>(
-        internals::state(commands)->reserve_local_memory(bytes, alignment));
+    offset_ = static_cast<std::uint32_t>(internals::state(commands)->reserve_local_memory(
+        bytes, alignment > least_alignment ? alignment : least_alignment));
   }
 
   // The runtime refuses a kernel that holds one and has no work-groups.
@@ -39,12 +39,17 @@ class local_view {
 
   std::uintptr_t identity() const noexcept { return extent_.size() << 32 | offset_; }
   void* first() const noexcept {
-    return __spoke_on_device() ? static_cast<char*>(__spoke_local_memory()) + offset_ : nullptr;
+    // The mask changes nothing, but shows the compiler that it may load vectors.
+    const std::uint32_t offset = offset_ & ~(least_alignment - 1);
+    return __spoke_on_device() ? static_cast<char*>(__spoke_local_memory()) + offset : nullptr;
   }
   range<Rank> part() const noexcept { return extent_; }
   range<Rank> extent() const noexcept { return extent_; }
 
  private:
+  // Programs reinterpret local arrays as vectors, which a GPU needs aligned.
+  static constexpr std::uint32_t least_alignment = 16;
+
   range<Rank> extent_;
   std::uint32_t offset_ = 0;
 };
@@ -57,9 +62,6 @@ class local_accessor_base
 
   static_assert(alignof(DataT) <= abi::builtin_memory_alignment,
                 "local memory is aligned to 128 bytes at most");
-
-  // Programs reinterpret local arrays as vectors, which a GPU needs aligned.
-  static constexpr std::size_t alignment = alignof(DataT) > 16 ? alignof(DataT) : 16;
 
  public:
   using typename base::value_type;
@@ -77,7 +79,7 @@ class local_accessor_base
   template <int D = Dimensions, only_if<(D > 0)> = 0>
   local_accessor_base(range<rank_of(Dimensions)> extent, handler& commands,
                       const property_list& = {})
-      : base(std::in_place, commands, extent, sizeof(DataT), alignment) {}
+      : base(std::in_place, commands, extent, sizeof(DataT), alignof(DataT)) {}
 
   template <typename Other, typename T, access_mode OtherMode,
             only_if<access_converts<T, OtherMode, DataT, Mode>> = 0>
