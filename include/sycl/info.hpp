@@ -206,6 +206,7 @@ SPOKE_FIXED(execution_capabilities, std::vector<execution_capability>,
             execution_capability::exec_kernel);
 SPOKE_FIXED(built_in_kernels, std::vector<std::string>);
 SPOKE_FIXED(extensions, std::vector<std::string>);
+SPOKE_FIXED(sub_group_independent_forward_progress, bool, false);
 SPOKE_FIXED(printf_buffer_size, std::size_t);
 
 // No device has images or sub-devices.
@@ -218,6 +219,7 @@ SPOKE_FIXED(image3d_max_width, std::size_t);
 SPOKE_FIXED(image3d_max_height, std::size_t);
 SPOKE_FIXED(image3d_max_depth, std::size_t);
 SPOKE_FIXED(image_max_buffer_size, std::size_t);
+SPOKE_FIXED(image_max_array_size, std::size_t);
 SPOKE_FIXED(partition_max_sub_devices, std::uint32_t);
 SPOKE_FIXED(partition_properties, std::vector<partition_property>);
 SPOKE_FIXED(partition_affinity_domains, std::vector<partition_affinity_domain>);

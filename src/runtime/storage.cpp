@@ -1,27 +1,11 @@
 #include "runtime/storage.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
+#include "support/host_memory.hpp"
+
 namespace spoke::runtime {
-namespace {
-
-constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
-
-std::byte* allocate_host(std::size_t bytes, std::size_t alignment) {
-  const bool huge = bytes >= 2 * huge_page_bytes;
-  void* memory = nullptr;
-  if (posix_memalign(&memory, std::max(alignment, huge ? huge_page_bytes : 0), bytes) != 0)
-    fail(error_kind::memory_allocation,
-         "the host has no room for a buffer of {} bytes. Use smaller or fewer buffers.", bytes);
-  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
-  return static_cast<std::byte*>(memory);
-}
-
-}  // namespace
 
 class storage::graph_planner final : public access_tracker::planner {
  public:
@@ -61,7 +45,7 @@ storage::~storage() {
   for (const device_memory& memory : devices_)
     memory.latest_user->owner().native().release(
         &memory.latest_user->device().native, backend::memory_kind::device, memory.first, bytes_);
-  if (owns_host_) std::free(host_);
+  if (owns_host_) release_host_memory(host_, bytes_);
 }
 
 void storage::provide(lane* user, bool writes) {
@@ -95,7 +79,10 @@ place storage::place_of(const lane* user) const {
 // Memory that must not change is used in place until the contents do. Its readers keep it.
 void storage::provide_host(bool to_change) {
   if (bytes_ == 0 || (host_ != nullptr && !(host_is_read_only_ && to_change))) return;
-  std::byte* own = allocate_host(bytes_, alignment_);
+  auto* own = static_cast<std::byte*>(allocate_host_memory(bytes_, alignment_));
+  if (own == nullptr)
+    fail(error_kind::memory_allocation,
+         "the host has no room for a buffer of {} bytes. Use smaller or fewer buffers.", bytes_);
   if (host_ != nullptr) std::memcpy(own, host_, bytes_);
   host_ = own;
   owns_host_ = true;

@@ -6,7 +6,6 @@ add_library(spoke_backend_cpu STATIC
   fork_hook.cpp
   job.cpp
   kernel.cpp
-  memory.cpp
   pool.cpp
   processor.cpp
   stream.cpp

@@ -2,10 +2,10 @@
 
 #include "backend/context.hpp"
 #include "backends/cpu/kernel.hpp"
-#include "backends/cpu/memory.hpp"
 #include "backends/cpu/pool.hpp"
 #include "backends/cpu/processor.hpp"
 #include "backends/cpu/stream.hpp"
+#include "support/host_memory.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -29,12 +29,12 @@ class context final : public backend::context {
   void* allocate(backend::device*, backend::memory_kind, std::size_t bytes,
                  std::size_t alignment) override {
     if (bytes > device_.info().max_allocation_bytes) return nullptr;
-    return allocate_memory(bytes, alignment);
+    return allocate_host_memory(bytes, alignment);
   }
 
   void release(backend::device*, backend::memory_kind, void* memory,
                std::size_t bytes) noexcept override {
-    release_memory(memory, bytes);
+    release_host_memory(memory, bytes);
   }
 
   std::unique_ptr<backend::kernel> load(backend::device&, const compile_request& request,

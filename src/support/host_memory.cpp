@@ -1,4 +1,4 @@
-#include "backends/cpu/memory.hpp"
+#include "support/host_memory.hpp"
 
 #include <sys/mman.h>
 
@@ -10,7 +10,7 @@
 
 #include "support/cpu_entry.hpp"
 
-namespace spoke::cpu {
+namespace spoke {
 namespace {
 
 constexpr std::size_t page_bytes = 4096;
@@ -28,7 +28,7 @@ std::atomic<std::size_t> staggered_count = 0;
 
 // Blocks come from malloc, which reuses freed ones without new page faults, and which memory
 // checkers watch. A staggered array has the address of its block just before it.
-void* allocate_memory(std::size_t bytes, std::size_t alignment) {
+void* allocate_host_memory(std::size_t bytes, std::size_t alignment) {
   alignment = std::max(alignment, cpu_memory_alignment);
   if (bytes < staggered_from_bytes) {
     void* memory = nullptr;
@@ -52,7 +52,7 @@ void* allocate_memory(std::size_t bytes, std::size_t alignment) {
   return start + offset;
 }
 
-void release_memory(void* memory, std::size_t bytes) noexcept {
+void release_host_memory(void* memory, std::size_t bytes) noexcept {
   void* block = memory;
   if (bytes >= staggered_from_bytes)
     std::memcpy(static_cast<void*>(&block), static_cast<std::byte*>(memory) - sizeof block,
@@ -60,4 +60,4 @@ void release_memory(void* memory, std::size_t bytes) noexcept {
   std::free(block);
 }
 
-}  // namespace spoke::cpu
+}  // namespace spoke
