@@ -56,11 +56,13 @@ void measure(Run run, int operations = 1) {
   for (std::string request; std::getline(std::cin, request) && request != "check";) {
     const double budget = std::stod(request);
     std::vector<double> times;
-    for (double spent = 0; times.empty() || spent < budget; spent += times.back()) {
+    double spent = 0;
+    while (times.empty() || spent < budget) {
       const auto start = std::chrono::steady_clock::now();
       run();
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
       times.push_back(taken.count());
+      spent += taken.count();
     }
     std::sort(times.begin(), times.end());
     std::cout << times[times.size() / 2] / operations << '\n' << std::flush;
