@@ -11,5 +11,11 @@ add_dependencies(backends_test fake_compiler)
 add_executable(compile_at_exit compile_at_exit.cpp)
 spoke_compile_kernels(compile_at_exit)
 add_test(NAME compile_at_exit COMMAND compile_at_exit)
-set_tests_properties(compile_at_exit PROPERTIES
+
+# The size limit kills the linker partway, and what it leaves must not pass for code.
+add_test(NAME killed_linker COMMAND
+  sh -c "ulimit -c 0; ulimit -f 4; \"$0\" 2>&1 | cat" $<TARGET_FILE:compile_at_exit>)
+set_tests_properties(killed_linker PROPERTIES PASS_REGULAR_EXPRESSION "cannot compile.*/ld.* failed")
+
+set_tests_properties(compile_at_exit killed_linker PROPERTIES
   ENVIRONMENT "SPOKE_CACHE_MAX_MB=0;ONEAPI_DEVICE_SELECTOR=native_cpu:*" TIMEOUT 600)

@@ -5,6 +5,7 @@
 #include <link.h>
 #include <sys/stat.h>
 
+#include <cstring>
 #include <vector>
 
 #include <llvm/ADT/ScopeExit.h>
@@ -58,6 +59,14 @@ std::string read_if_present(const std::string& path) {
   return contents ? (*contents)->getBuffer().str() : std::string();
 }
 
+// A linker that was killed leaves part of a file. The section headers are the last of a whole one.
+bool is_whole(const std::string& library) {
+  Elf64_Ehdr header{};
+  if (library.size() < sizeof header || !library.starts_with(ELFMAG)) return false;
+  std::memcpy(&header, library.data(), sizeof header);
+  return header.e_shoff + std::size_t{header.e_shnum} * header.e_shentsize <= library.size();
+}
+
 }  // namespace
 
 std::string link_shared_object(const std::string& object) {
@@ -82,9 +91,9 @@ std::string link_shared_object(const std::string& object) {
   std::string problem;
   llvm::sys::ExecuteAndWait(linker, arguments, std::nullopt, {"", log, log}, 0, 0, &problem);
 
-  // A host that ignores SIGCHLD never learns the status, but a failed link leaves no file.
+  // A host that ignores SIGCHLD never learns the status, so the file has to tell.
   std::string library = read_if_present(output);
-  if (library.empty())
+  if (!is_whole(library))
     fail(error_kind::build, "{} failed: {}{}", linker, read_if_present(log), problem);
   return library;
 }
