@@ -42,6 +42,17 @@ TEST_P(queue_test, parallel_for_takes_numbers_lists_and_ranges) {
   EXPECT_EQ(*count, 111111);
 }
 
+TEST_P(queue_test, kernels_take_their_item_by_any_reference) {
+  int* cells = shared<int>(4);
+  queue.parallel_for(1, [=](auto& i) { cells[i] = 1; });
+  queue.parallel_for(1, [=](sycl::item<1>&& i) { cells[i + 1] = 2; });
+  queue.parallel_for(sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>&) { cells[2] = 3; });
+  queue.parallel_for(2, sycl::reduction(cells + 3, sycl::plus<>()),
+                     [](auto&, auto& sum) { sum += 2; });
+  queue.wait();
+  EXPECT_EQ(std::vector(cells, cells + 4), (std::vector{1, 2, 3, 4}));
+}
+
 TEST_P(queue_test, a_refused_launch_leaves_the_queue_usable) {
   int* count = shared<int>(1);
   const count_items kernel{count};

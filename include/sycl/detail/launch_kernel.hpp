@@ -24,8 +24,9 @@ template <int Dimensions, typename Kernel>
 struct range_body {
   Kernel kernel;
   void operator()() const {
-    kernel(item_for<Dimensions, Kernel>(in_kernel{}, query_all<id<Dimensions>, __spoke_global_id>(),
-                                        query_all<range<Dimensions>, __spoke_global_size>()));
+    call_kernel(kernel, item_for<Dimensions, Kernel>(
+                            in_kernel{}, query_all<id<Dimensions>, __spoke_global_id>(),
+                            query_all<range<Dimensions>, __spoke_global_size>()));
   }
 };
 
@@ -34,7 +35,8 @@ struct offset_range_body {
   Kernel kernel;
   id<Dimensions> offset;
   void operator()() const {
-    kernel(item<Dimensions>(in_kernel{}, query_all<id<Dimensions>, __spoke_global_id>() + offset,
+    call_kernel(kernel, item<Dimensions>(
+                            in_kernel{}, query_all<id<Dimensions>, __spoke_global_id>() + offset,
                             query_all<range<Dimensions>, __spoke_global_size>(), offset));
   }
 };
@@ -42,7 +44,7 @@ struct offset_range_body {
 template <int Dimensions, typename Kernel>
 struct nd_range_body {
   Kernel kernel;
-  void operator()() const { kernel(launched_nd_item<Dimensions>()); }
+  void operator()() const { call_kernel(kernel, launched_nd_item<Dimensions>()); }
 };
 
 // A body of its own, because an offset that is only known at run time hides from the compiler that
@@ -51,7 +53,7 @@ template <int Dimensions, typename Kernel>
 struct offset_nd_range_body {
   Kernel kernel;
   id<Dimensions> offset;
-  void operator()() const { kernel(launched_nd_item(offset)); }
+  void operator()() const { call_kernel(kernel, launched_nd_item(offset)); }
 };
 
 template <typename Name = unnamed_kernel, typename Sink, typename Kernel>

@@ -23,8 +23,9 @@ struct range_work {
   template <typename Kernel, typename... Reducers>
   void run(const Kernel& kernel, Reducers&&... reducers) const {
     walk([&](const id<Dimensions>& index) {
-      kernel(item_for<Dimensions, Kernel, Reducers...>(in_kernel{}, index, walk.extent()),
-             reducers...);
+      call_kernel(kernel,
+                  item_for<Dimensions, Kernel, Reducers...>(in_kernel{}, index, walk.extent()),
+                  reducers...);
     });
   }
 };
@@ -45,9 +46,10 @@ struct nd_range_work {
     group_place<Dimensions> place{index_at(schedule.first(), group_count), group_count,
                                   group_count * local_size};
     for (std::size_t left = schedule.trips(); left != 0; --left) {
-      kernel(nd_item<Dimensions>(place, place.group_id * id<Dimensions>(local_size) + local_id,
-                                 offset),
-             reducers...);
+      call_kernel(kernel,
+                  nd_item<Dimensions>(place, place.group_id * id<Dimensions>(local_size) + local_id,
+                                      offset),
+                  reducers...);
       detail::advance(place.group_id, step, group_count);
       __spoke_barrier(spoke::abi::scope::work_group);  // the next one reuses local memory
     }

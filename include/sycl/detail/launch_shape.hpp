@@ -35,6 +35,17 @@ spoke::abi::launch shape_of(const nd_range<Dimensions>& space) {
 // Kernels that take `auto` get the plain `item<Dimensions>`, which their helpers tend to name.
 template <int Dimensions, typename Kernel, typename... Reducers>
 using item_for =
-    item<Dimensions, std::is_invocable_v<const Kernel&, item<Dimensions>, Reducers&...>>;
+    item<Dimensions,
+         std::disjunction_v<std::is_invocable<const Kernel&, item<Dimensions>&, Reducers&...>,
+                            std::is_invocable<const Kernel&, item<Dimensions>, Reducers&...>>>;
+
+// A kernel may take its item by any kind of reference, as `[=](auto& i)` does.
+template <typename Kernel, typename Item, typename... Reducers>
+void call_kernel(const Kernel& kernel, Item work_item, Reducers&... reducers) {
+  if constexpr (std::is_invocable_v<const Kernel&, Item&, Reducers&...>)
+    kernel(work_item, reducers...);
+  else
+    kernel(static_cast<Item&&>(work_item), reducers...);
+}
 
 }  // namespace sycl::detail
