@@ -5,8 +5,10 @@ define void @kernel(ptr %closure, ptr %frame, ptr %local, ptr %workspace, i64 %l
   %value = load float, ptr %at
 ; CHECK-COUNT-2: call <8 x float> @_ZGVdN8v_erff
   %vector_math = call float @erff(float %value)
+; CHECK-COUNT-4: call <4 x double> @_ZGVdN4v_cbrt(
+  %in_double = call float @cbrtf(float %vector_math)
 ; CHECK: call <16 x float> @llvm.sqrt.v16f32
-  %intrinsic = call float @llvm.sqrt.f32(float %vector_math)
+  %intrinsic = call float @llvm.sqrt.f32(float %in_double)
 ; CHECK: @llvm.cttz
 ; CHECK: call float @tgammaf
   %by_lanes = call float @tgammaf(float %intrinsic)
@@ -18,6 +20,7 @@ define void @kernel(ptr %closure, ptr %frame, ptr %local, ptr %workspace, i64 %l
   ret void
 }
 
+declare float @cbrtf(float) memory(none) nounwind willreturn
 declare float @erff(float) memory(none) nounwind willreturn
 declare float @tgammaf(float) memory(none) nounwind willreturn
 declare float @__spoke_reduce_f32(i32, float, i32)

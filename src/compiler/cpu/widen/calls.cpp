@@ -9,12 +9,17 @@
 namespace spoke::cpu {
 namespace {
 
+// The library's float versions of these miss SYCL's precision on some processors.
+bool needs_double(const math_function& math) {
+  return math.name == "cbrt" || math.name == "exp10" || math.name == "log";
+}
+
 // Names follow the x86-64 vector function ABI: _ZGV, the register kind, N, the lanes, a v for
 // each argument.
 widened call_vector_math(vector_builder& builder, llvm::CallInst& original) {
   const std::optional<math_function> math = math_function_of(original);
   if (!math || !math->is_pure) return std::nullopt;
-  llvm::Type* type = original.getType();
+  llvm::Type* type = needs_double(*math) ? builder.getDoubleTy() : original.getType();
   const unsigned bits = type->getScalarSizeInBits();
   const unsigned register_bits = std::min(native_width(builder.target) * 32, builder.width * bits);
   const unsigned lanes = register_bits / bits;
@@ -38,15 +43,18 @@ widened call_vector_math(vector_builder& builder, llvm::CallInst& original) {
   // Stray values in idle lanes would take the library's slow path.
   llvm::SmallVector<llvm::Value*> arguments;
   for (llvm::Value* argument : original.args())
-    arguments.push_back(builder.CreateSelect(builder.mask, builder.wide_of(argument),
-                                             llvm::ConstantFP::get(builder.wide_type(type), 1.0)));
+    arguments.push_back(builder.CreateSelect(
+        builder.mask, builder.CreateFPExt(builder.wide_of(argument), builder.wide_type(type)),
+        llvm::ConstantFP::get(builder.wide_type(type), 1.0)));
   llvm::SmallVector<llvm::Value*> results;
   for (unsigned first = 0; first < builder.width; first += lanes) {
     llvm::SmallVector<llvm::Value*> parts;
     for (llvm::Value* argument : arguments) parts.push_back(builder.slice(argument, first, lanes));
     results.push_back(builder.CreateCall(callee, parts));
   }
-  return results.size() == 1 ? results.front() : llvm::concatenateVectors(builder, results);
+  return builder.CreateFPTrunc(
+      results.size() == 1 ? results.front() : llvm::concatenateVectors(builder, results),
+      builder.wide_type(original.getType()));
 }
 
 widened call_vector_intrinsic(vector_builder& builder, llvm::CallInst& original) {
