@@ -217,7 +217,7 @@ TEST_P(group_algorithms, broadcast_and_vote_across_a_work_group_of_two_dimension
 TEST_P(group_algorithms, share_out_ranges_shorter_and_longer_than_the_group) {
   for (const int count : {0, 1, 39, 40, 131}) {
     SCOPED_TRACE(count);
-    int* values = shared<int>(count);
+    int* values = shared<int>(count + 1, -1);
     std::iota(values, values + count, 1);
     long* inclusive = shared<long>(count + 1);
     int* in_place = shared<int>(count + 1, 2);

@@ -31,9 +31,22 @@ const llvm::CallBase* find_remaining_call(const llvm::Function& entry) {
   return nullptr;
 }
 
+// Members may pass a collective padding, or a variable that only another member has set. With
+// `noundef`, the optimiser would take the paths on which they do so to be unreachable.
+void allow_undefined_values(llvm::Function& collective) {
+  const auto relax = [&](auto& function_or_call) {
+    for (unsigned index = 0; index < collective.arg_size(); ++index)
+      function_or_call.removeParamAttr(index, llvm::Attribute::NoUndef);
+  };
+  relax(collective);
+  for (llvm::User* user : collective.users())
+    if (auto* call = llvm::dyn_cast<llvm::CallBase>(user)) relax(*call);
+}
+
 void mark_for_inlining(llvm::Function& function) {
   if (const std::optional<builtin> which = builtin_of(function)) {
     set_builtin_attributes(function, *which);
+    if (function.isConvergent()) allow_undefined_values(function);
   } else if (is_math_builtin(function)) {
     function.removeFnAttr(llvm::Attribute::AlwaysInline);
     function.setDoesNotAccessMemory();

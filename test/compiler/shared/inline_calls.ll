@@ -5,6 +5,8 @@
 ; CHECK-LABEL: define void @kernel
 ; CHECK: [[ROOT:%.*]] = call float @__spoke_math_rsqrt_f32
 ; CHECK: store float [[ROOT]], ptr %closure
+; A collective may be passed an undefined value.
+; CHECK: call i32 @__spoke_shuffle_i32(i32 undef, i32 0)
 ; RECURSIVE: it calls root, which is recursive
 
 define internal float @__spoke_math_rsqrt_f32(float %x) {
@@ -29,5 +31,8 @@ define void @kernel(ptr %closure) {
   %x = load float, ptr %closure
   %y = call float @apply(ptr @root, float %x)
   store float %y, ptr %closure
+  call i32 @__spoke_shuffle_i32(i32 noundef undef, i32 noundef 0)
   ret void
 }
+
+declare i32 @__spoke_shuffle_i32(i32 noundef, i32 noundef)
