@@ -17,16 +17,15 @@ vector_builder::vector_builder(llvm::Function& output, const flow_graph& graph,
       graph_(graph) {}
 
 void vector_builder::start_block(const llvm::BasicBlock& original, llvm::BasicBlock& output) {
-  current_ = &original;
+  current_ = originals_[&output] = &original;
   SetInsertPoint(&output);
   if (original.isEntryBlock() || graph_.loops().isLoopHeader(&original))
     loop_tops_[graph_.loops().getLoopFor(&original)] = &output;
 }
 
 llvm::Value* vector_builder::lookup(llvm::Value* original) {
-  if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(original))
-    return carry(translations_.at(original), instruction->getParent());
-  return llvm::isa<llvm::Argument>(original) ? translations_.at(original) : original;
+  if (!llvm::isa<llvm::Instruction, llvm::Argument>(original)) return original;
+  return carry(translations_.at(original));
 }
 
 llvm::Value* vector_builder::base_of(llvm::Value* original) { return lookup(original); }
@@ -44,9 +43,8 @@ std::optional<guess> vector_builder::guess_of(llvm::Value* original) {
     return guess{base_of(original), getTrue(), *known.stride};
   const auto found = guesses_.find(original);
   if (found == guesses_.end()) return std::nullopt;
-  const llvm::BasicBlock* home = llvm::cast<llvm::Instruction>(original)->getParent();
   const guess& made = found->second;
-  return guess{carry(made.base, home), carry(made.holds, home), made.stride};
+  return guess{carry(made.base), carry(made.holds), made.stride};
 }
 
 void vector_builder::define(const llvm::Value* original, llvm::Value* translation) {
@@ -59,9 +57,10 @@ void vector_builder::define_guess(const llvm::Value* original, const guess& gues
   guesses_[original] = guessed;
 }
 
-llvm::Value* vector_builder::carry(llvm::Value* translation, const llvm::BasicBlock* home) {
+llvm::Value* vector_builder::carry(llvm::Value* translation) {
   auto* definition = llvm::dyn_cast<llvm::Instruction>(translation);
-  if (definition == nullptr || home == current_ || home->isEntryBlock()) return translation;
+  const llvm::BasicBlock* home = definition ? originals_.lookup(definition->getParent()) : nullptr;
+  if (home == nullptr || home == current_ || home->isEntryBlock()) return translation;
   llvm::AllocaInst*& carrier = carriers_[definition];
   if (carrier == nullptr) {
     carrier = create_variable_for(home, llvm::PoisonValue::get(definition->getType()));
@@ -138,7 +137,10 @@ llvm::Instruction* vector_builder::clone_scalar(const llvm::Instruction& origina
 }
 
 llvm::BasicBlock* vector_builder::create_block(const llvm::Twine& name) {
-  return llvm::BasicBlock::Create(getContext(), name, &output_, GetInsertBlock()->getNextNode());
+  llvm::BasicBlock* block =
+      llvm::BasicBlock::Create(getContext(), name, &output_, GetInsertBlock()->getNextNode());
+  originals_[block] = current_;
+  return block;
 }
 
 }  // namespace spoke::cpu

@@ -40,8 +40,8 @@ class vector_builder : public llvm::IRBuilder<> {
   void define(const llvm::Value* original, llvm::Value* translation);
   void define_guess(const llvm::Value* original, const guess& guessed);
 
-  // `translation` was made for `home`, which may have been skipped on the way here.
-  llvm::Value* carry(llvm::Value* translation, const llvm::BasicBlock* home);
+  // Makes a new value usable here, though its block may have been skipped on the way.
+  llvm::Value* carry(llvm::Value* translation);
 
   // A variable that takes the value `initial` in each iteration of the loop around `home`.
   llvm::AllocaInst* create_variable_for(const llvm::BasicBlock* home, llvm::Constant* initial);
@@ -69,6 +69,7 @@ class vector_builder : public llvm::IRBuilder<> {
   llvm::DenseMap<const llvm::Value*, llvm::Value*> translations_;
   llvm::DenseMap<const llvm::Value*, guess> guesses_;
   llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> carriers_;
+  llvm::DenseMap<const llvm::BasicBlock*, const llvm::BasicBlock*> originals_;
   llvm::DenseMap<const llvm::Loop*, llvm::BasicBlock*> loop_tops_;
 };
 

@@ -141,10 +141,8 @@ class widener {
 
   llvm::Value* mask_for(unsigned block) {
     if (schedule_.runs_all_lanes(block)) return all_lanes_;
-    if (const auto twin = schedule_.same_lanes_as(block)) {
-      llvm::Value* mask = blocks_[*twin].mask;
-      return mask == all_lanes_ ? mask : builder_.carry(mask, graph_.blocks()[*twin]);
-    }
+    if (const auto twin = schedule_.same_lanes_as(block))
+      return builder_.carry(blocks_[*twin].mask);
     return builder_.CreateLoad(mask_type_, waiting_lanes(block), "mask");
   }
 
