@@ -79,15 +79,15 @@ TEST_P(device_library, complex_arithmetic_keeps_infinities_and_extreme_sizes) {
         z[5] = z[0] * z[1];
         z[6] = z[1] / z[2];
         z[7] = z[1] / z[0];
-        z[8] = z[3] / z[3];
-        z[9] = z[4] / z[4];
+        z[8] = z[3] / std::conj(z[3]);
+        z[9] = z[4] / std::conj(z[4]);
       })
       .wait_and_throw();
   EXPECT_EQ(z[5], number(infinity, infinity));
   EXPECT_EQ(z[6].real(), infinity);
   EXPECT_EQ(z[7], number(0, 0));
-  EXPECT_LT(std::abs(z[8] - 1.0F), 1e-6);
-  EXPECT_LT(std::abs(z[9] - 1.0F), 1e-6);
+  EXPECT_LT(std::abs(z[8] - number(-0.28F, 0.96F)), 1e-6);
+  EXPECT_LT(std::abs(z[9] - number(-0.28F, 0.96F)), 1e-6);
 }
 
 TEST_P(device_library, string_and_integer_functions_give_the_standard_results) {

@@ -89,6 +89,7 @@ struct instantiation_watcher : clang::TemplateInstantiationCallback {
   void finalize(const clang::Sema&) override {}
 
   void atTemplateBegin(const clang::Sema&, const clang::Sema::CodeSynthesisContext& step) override {
+    if (step.Kind == clang::Sema::CodeSynthesisContext::Memoization) return;  // only a reuse
     if (const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(step.Entity))
       hoist_within(function->getTemplateInstantiationPattern());
     else if (auto* record = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(step.Entity))
@@ -106,14 +107,16 @@ struct attribute_hoister : clang::SemaConsumer {
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group) {
-      hoist_within(declaration);
-      // The class of a lambda that initialises a global is not a top-level declaration.
-      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration))
-        if (auto* record = variable->getType()->getAsCXXRecordDecl(); record && record->isLambda())
-          hoist_within(record);
-    }
+    for (clang::Decl* declaration : group) hoist_within(declaration);
     return true;
+  }
+
+  // The class of a lambda in a global's initialiser is never handed over as a declaration.
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls())
+      if (auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(declaration);
+          record && record->isLambda())
+        hoist_within(record);
   }
 
   // The default would walk each declaration that a precompiled header brings.
