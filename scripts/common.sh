@@ -5,7 +5,7 @@ jobs=$(nproc)
 
 build_packages=(
   binutils clang-22 cmake g++ libclang-22-dev libclc-22 libfmt-dev libxxhash-dev lld-22 llvm-22-dev
-  ninja-build
+  ninja-build opencl-c-headers
 )
 test_packages=(libclang-rt-22-dev libgtest-dev llvm-22-tools python3)
 

@@ -23,6 +23,7 @@ struct device_info {
   std::string vendor;
   std::string version;
   std::string driver_version;
+  std::string uuid;  // its 16 bytes, the same through every backend; empty if unknown
   std::uint32_t vendor_id = 0;
   std::uint32_t compute_units = 0;
   std::uint32_t clock_mhz = 0;
