@@ -28,9 +28,21 @@ struct kernel_variant {
 inline constexpr std::uint64_t small_index_limit = (1ULL << 31) - (1ULL << 16);
 inline constexpr std::uint64_t short_row_limit = 8;
 
-enum class code_format : std::uint8_t { cpu_shared_object, ptx };
+enum class code_format : std::uint8_t { cpu_shared_object, ptx, spirv };
 
-// All of it is part of the cache key.
+// What a device that takes SPIR-V can do. Its pointers are 64 bits wide.
+struct spirv_features {
+  bool fp16 = false;
+  bool fp64 = false;
+  bool atomic64 = false;           // cl_khr_int64_base_atomics and cl_khr_int64_extended_atomics
+  bool float_atomic_add = false;   // cl_ext_float_atomics: on float, in global and local memory
+  bool system_scope = false;       // atomics and fences may have the scope of all devices
+  bool generic_addresses = false;  // and program-scope variables in global memory
+  std::uint32_t max_group_size = 0;
+};
+
+// All of it is part of the cache key. For SPIR-V, `architecture` names the device in messages, and
+// `format_version` is the newest that the driver reads, 14 for 1.4.
 struct compile_target {
   code_format format = code_format::cpu_shared_object;
   std::string architecture;          // "x86-64", "x86-64-v2" to "x86-64-v4", or "sm_90" and its kin
@@ -38,6 +50,7 @@ struct compile_target {
   bool vectorize = true;             // CPU: false selects the width-1 path
   std::string math_library;          // PTX: the path of the bitcode to take math from
   std::string identity;  // whatever else the code depends on: CPU model, driver, library version
+  spirv_features spirv{};
 };
 
 struct compile_request {
@@ -57,12 +70,14 @@ struct kernel_properties {
   std::uint64_t workspace_bytes = 0;       // CPU: see cpu_entry.hpp
   std::uint64_t workspace_bytes_per_item = 0;
   std::uint64_t instructions_per_item = 0;  // an estimate; 0 if the kernel has a loop
-  std::uint64_t may_fail = 0;               // PTX: 1 if a work-item can report a failure
+  std::uint64_t may_fail = 0;               // PTX, SPIR-V: 1 if a work-item can report a failure
+  std::uint64_t flat_groups = 0;            // SPIR-V: see spirv_entry.hpp
 };
 
 struct compiled_kernel {
   std::string code;
   kernel_properties properties;
+  bool lacks_aspect = false;  // after a failure: the kernel needs what the device does not have
 };
 
 // The function that compiled code exports, in every format.

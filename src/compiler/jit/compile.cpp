@@ -38,6 +38,9 @@ bool spoke_compile(const spoke::compile_request& request, spoke::compiled_kernel
     try {
       result = spoke::compile(request);
       succeeded = true;
+    } catch (const spoke::error& problem) {
+      result.lacks_aspect = problem.kind() == spoke::error_kind::kernel_not_supported;
+      message = problem.what();
     } catch (const std::exception& problem) {
       message = problem.what();
     }

@@ -70,12 +70,16 @@ digest code_store::key_of(const compile_request& request, const digest& bitcode_
   const auto& [bitcode, symbol, source_name, closure_size, closure_alignment, sub_group_size,
                variant, target] = request;
   const auto& [kind, dimensions, small_indices, short_rows, local_size] = variant;
-  const auto& [format, architecture, format_version, vectorize, math_library, identity] = target;
+  const auto& [format, architecture, format_version, vectorize, math_library, identity, spirv] =
+      target;
+  const auto& [fp16, fp64, atomic64, float_atomic_add, system_scope, generic_addresses,
+               max_group_size] = spirv;
   return digest_of(join_fields(
       compiler_identity_, bitcode.size(), bitcode_hash[0], bitcode_hash[1], symbol, source_name,
       closure_size, closure_alignment, sub_group_size, static_cast<int>(kind), dimensions,
       small_indices, short_rows, local_size[0], local_size[1], local_size[2],
-      static_cast<int>(format), architecture, format_version, vectorize, math_library, identity));
+      static_cast<int>(format), architecture, format_version, vectorize, math_library, identity,
+      fp16, fp64, atomic64, float_atomic_add, system_scope, generic_addresses, max_group_size));
 }
 
 }  // namespace spoke::runtime

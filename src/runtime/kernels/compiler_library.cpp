@@ -103,8 +103,9 @@ compiled_kernel compiler_library::compile(const compile_request& request) const 
   // Any compilation may have made more static objects, and this must run before their destructors.
   std::atexit([] { is_exiting.store(true); });
   if (!has_compiled)
-    fail(error_kind::build, "cannot compile kernel '{}' for {}: {}", request.source_name,
-         request.target.architecture, answer->message);
+    fail(answer->result.lacks_aspect ? error_kind::kernel_not_supported : error_kind::build,
+         "cannot compile kernel '{}' for {}: {}", request.source_name, request.target.architecture,
+         answer->message);
   return answer->result;
 }
 
