@@ -52,7 +52,7 @@ T smoothstep(T low, T high, T x) {
 
 template <typename T>
 T sign(T x) {
-  if (x != x) return 0;
+  if (is_nan(x)) return 0;
   return x == 0 ? x : sycl::copysign(T{1}, x);
 }
 

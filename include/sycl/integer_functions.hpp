@@ -93,7 +93,7 @@ T mad_sat(T x, T y, T z) {
 template <typename T>
 T rotate(T x, T count) {
   const auto bits = static_cast<bits_of<T>>(x);
-  const auto left = static_cast<unsigned>(count);
+  const auto left = static_cast<unsigned>(static_cast<bits_of<T>>(count));
   return static_cast<T>(bits << (left % width<T>) | bits >> (-left % width<T>));
 }
 

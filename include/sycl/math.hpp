@@ -96,16 +96,19 @@ SPOKE_ELEMENTWISE(fma, 3, is_real_array, sycl::fma)
 
 namespace detail {
 
+inline bool is_nan(float x) { return __builtin_isnan(x); }
+inline bool is_nan(double x) { return __builtin_isnan(x); }
+
 // glibc's is off by up to four units in the last place, so it gets one step of Newton's method.
 inline double cube_root(double x) {
   const double root = __builtin_cbrt(x);
   const double refined = root - (root - x / (root * root)) / 3;
-  return refined == refined ? refined : root;
+  return is_nan(refined) ? root : refined;
 }
 
 template <typename T>
 T next_after(T from, T towards) {
-  if (from != from || towards != towards) return from + towards;
+  if (is_nan(from) || is_nan(towards)) return from + towards;
   return from == towards ? towards : adjacent(from, towards > from);
 }
 

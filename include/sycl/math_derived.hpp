@@ -76,7 +76,7 @@ T minmag(T x, T y) {
 
 template <typename T>
 T powr(T x, T y) {
-  const bool is_undefined = !(x >= 0) || y != y || (y == 0 && (x == 0 || x == infinity<T>)) ||
+  const bool is_undefined = !(x >= 0) || is_nan(y) || (y == 0 && (x == 0 || x == infinity<T>)) ||
                             (x == 1 && sycl::fabs(y) == infinity<T>);
   const T power = sycl::pow(sycl::fabs(x), y);
   return is_undefined ? not_a_number<T> : power;

@@ -13,7 +13,7 @@ template <typename T>
 T fract(T& whole, T x) {
   constexpr T below_one = 1 - std::numeric_limits<T>::epsilon() / 2;
   whole = sycl::floor(x);
-  if (x == 0 || x != x) return x;
+  if (x == 0 || is_nan(x)) return x;
   return sycl::fabs(x) == infinity<T> ? sycl::copysign(T{0}, x) : sycl::fmin(x - whole, below_one);
 }
 
@@ -56,7 +56,7 @@ T remquo(int& quotient, T x, T y) {
   const wide dividend = sycl::fabs(x), divisor = sycl::fabs(y);
   const wide rest = sycl::remainder(dividend, divisor);
   const wide low_part = sycl::fmod(dividend, 128 * divisor) / divisor - rest / divisor;
-  const int bits = rest == rest ? static_cast<int>(sycl::rint(low_part)) % 128 : 0;
+  const int bits = is_nan(rest) ? 0 : static_cast<int>(sycl::rint(low_part)) % 128;
   quotient = (x < 0) == (y < 0) ? bits : -bits;
   return sycl::copysign(wide{1}, static_cast<wide>(x)) * rest;
 }

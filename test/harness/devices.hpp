@@ -34,7 +34,7 @@ class on_every_device : public testing::TestWithParam<sycl::device> {
   T* shared(std::size_t count, const T& value = T{}) {
     T* memory = sycl::malloc_shared<T>(count == 0 ? 1 : count, queue);
     if (memory == nullptr) throw std::bad_alloc();
-    allocations_.push_back(memory);
+    allocations_.push_back(static_cast<void*>(memory));
     std::uninitialized_fill_n(memory, count, value);
     return memory;
   }

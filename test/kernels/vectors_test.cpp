@@ -69,6 +69,7 @@ class vectors : public test::on_every_device {
       return std::clamp<decltype(value)>(value, limits::min(), limits::max());
     };
     for (int i = 0; i < count; ++i) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8_t is a number here
       const __int128 x = in[i], y = in[i + 1];
       const wide product = static_cast<wide>(x) * static_cast<wide>(y);
       const auto bits = static_cast<std::make_unsigned_t<T>>(x);
@@ -95,8 +96,11 @@ TEST_P(vectors, have_operators_that_work_on_each_element) {
     int4 v(one, int2(2, 3), 4);
     CHECK(holds(10 - v * 2 + v % 2, {9, 6, 5, 2}));
     CHECK(holds(v > 2, {0, 0, -1, -1}) && holds(!(v & 1), {0, -1, 0, -1}));
-    CHECK(holds(v++, {1, 2, 3, 4}) && holds(v <<= 1, {4, 6, 8, 10}) && holds(~-v, {3, 5, 7, 9}));
-    CHECK(holds(v *= v.x(), {16, 24, 32, 40}));
+    const int4 before = v++;
+    v <<= 1;
+    CHECK(holds(before, {1, 2, 3, 4}) && holds(v, {4, 6, 8, 10}) && holds(~-v, {3, 5, 7, 9}));
+    v *= v.x();
+    CHECK(holds(v, {16, 24, 32, 40}));
     CHECK(holds(uchar2(200, one) + uchar2(100), {44, 101}));
     CHECK(vec<float, 1>(one) * 2.5 == 2.5F);
     marray<double, 5> m(mdouble2(one, 2), 3, 4, 5);
@@ -153,8 +157,10 @@ TEST_P(vectors, convert_with_each_rounding_and_reinterpret) {
 TEST_P(vectors, of_halves_round_once) {
   expect_on_host_and_device([](int one) {
     half h = 2048 * one;
-    CHECK(h + 1 == 2048 && h + 3 == 2052 && h + 1.0F == 2049 && (h /= 3) == 682.5F &&
-          --h == 681.5F);
+    CHECK(h + 1 == 2048 && h + 3 == 2052 && h + 1.0F == 2049);
+    h /= 3;
+    --h;
+    CHECK(h == 681.5F);
     CHECK(half(one + 0x1p-11 + 0x1p-40) == 1 + 0x1p-10 && half(one + 0x1p-11) == 1);
     CHECK(sycl::isinf(half(1e300 * one)) && half(-1e-300 * one) == 0 &&
           !sycl::isnormal(half(1e-5F * one)));
