@@ -32,6 +32,13 @@ class context {
                                        const compiled_kernel& compiled,
                                        const std::filesystem::path& file) = 0;
 
+  // `kept.code` is what `kernel::driver_binary` gave for this request. Null if it is refused.
+  virtual std::unique_ptr<kernel> load_driver_binary(device& /*owner*/,
+                                                     const compile_request& /*request*/,
+                                                     const compiled_kernel& /*kept*/) {
+    return nullptr;
+  }
+
   virtual std::unique_ptr<stream> create_stream(device& owner) = 0;
 };
 

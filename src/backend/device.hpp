@@ -14,7 +14,7 @@ namespace spoke::backend {
 
 class context;
 
-enum class api : std::uint8_t { cuda, native_cpu };
+enum class api : std::uint8_t { cuda, native_cpu, opencl };
 enum class device_type : std::uint8_t { cpu, gpu, accelerator };
 
 struct device_info {
@@ -45,6 +45,18 @@ struct device_info {
       false;  // kernels and the host can use each other's pointers at full speed
   bool atomic_host_allocations = false;
   bool atomic_shared_allocations = false;
+
+  // What only some OpenCL devices lack.
+  bool host_allocations = true;
+  bool shared_allocations = true;
+  bool fp16 = true;
+  bool fp64 = true;
+  bool atomic64 = true;
+  bool system_scope = true;
+  bool float_denormals = true;
+  bool rounds_float_division = true;  // correctly, and square roots too
+
+  std::uint32_t timer_nanoseconds = 1;
 };
 
 class device {
@@ -52,6 +64,9 @@ class device {
   virtual ~device() = default;
   virtual const device_info& info() const = 0;
   virtual const compile_target& target() const = 0;
+
+  // True if `context::load_driver_binary` is much quicker than `context::load`.
+  virtual bool gains_from_kept_binaries() const { return false; }
 };
 
 struct platform_info {

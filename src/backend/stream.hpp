@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "support/compile_request.hpp"
@@ -16,6 +17,11 @@ namespace spoke::backend {
 class kernel {
  public:
   virtual ~kernel() = default;
+
+  // What the driver compiled the code to. Empty if there is nothing to keep.
+  virtual std::string driver_binary() const { return {}; }
+
+  std::uint64_t max_group_size = UINT64_MAX;  // the driver's own limit for this code
 };
 
 // Not empty, within the device's limits, and true to the kernel's variant.

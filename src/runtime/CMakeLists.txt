@@ -13,7 +13,7 @@ target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 
 add_library(spoke SHARED)
 target_link_libraries(spoke PRIVATE
-  spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda)
+  spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl)
 # It is never unloaded, because its threads may outlive the library that opened it.
 target_link_options(spoke PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

@@ -34,13 +34,20 @@ type_facts facts_of_type(device_type type) {
   return {sycl::info::device_type::accelerator, sycl::aspect::accelerator, 100};
 }
 
+template <typename... Enums>
+constexpr std::uint64_t set_if(bool condition, Enums... members) {
+  return condition ? set_of(members...) : 0;
+}
+
 std::uint64_t aspects_of(const device_info& info) {
   using enum sycl::aspect;
-  return set_of(facts_of_type(info.type).aspect, fp16, fp64, atomic64, queue_profiling,
-                usm_device_allocations, usm_host_allocations, usm_shared_allocations) |
-         (info.atomic_host_allocations ? set_of(usm_atomic_host_allocations) : 0) |
-         (info.atomic_shared_allocations ? set_of(usm_atomic_shared_allocations) : 0) |
-         (info.uses_host_memory ? set_of(usm_system_allocations) : 0);
+  return set_of(facts_of_type(info.type).aspect, queue_profiling, usm_device_allocations) |
+         set_if(info.fp16, fp16) | set_if(info.fp64, fp64) | set_if(info.atomic64, atomic64) |
+         set_if(info.host_allocations, usm_host_allocations) |
+         set_if(info.shared_allocations, usm_shared_allocations) |
+         set_if(info.atomic_host_allocations, usm_atomic_host_allocations) |
+         set_if(info.atomic_shared_allocations, usm_atomic_shared_allocations) |
+         set_if(info.uses_host_memory, usm_system_allocations);
 }
 
 using enum sycl::info::fp_config;
@@ -129,21 +136,22 @@ std::uint64_t device_number(device* which, number_fact fact) noexcept {
     case number_fact::uses_host_memory:
       return info.uses_host_memory;
     case number_fact::half_config:
+      return info.fp16 ? ieee_config : 0;
     case number_fact::double_config:
-      return ieee_config;
+      return info.fp64 ? ieee_config : 0;
     case number_fact::single_config:
-      return ieee_config | set_of(correctly_rounded_divide_sqrt);
+      return set_of(inf_nan, round_to_nearest, fma) | set_if(info.float_denormals, denorm) |
+             set_if(info.rounds_float_division, correctly_rounded_divide_sqrt);
     case number_fact::memory_orders: {
       using enum sycl::memory_order;
       return set_of(relaxed, acquire, release, acq_rel, seq_cst);
     }
     case number_fact::memory_scopes: {
       using enum sycl::memory_scope;
-      return set_of(work_item, sub_group, work_group, device, system);
+      return set_of(work_item, sub_group, work_group, device) | set_if(info.system_scope, system);
     }
     case number_fact::timer_nanoseconds:
-      // CUDA documents its events as good to about half a microsecond.
-      return info.type == device_type::cpu ? 1 : 500;
+      return info.timer_nanoseconds;
   }
   return 0;
 }

@@ -112,6 +112,16 @@ void check_launch(const abi::kernel& kernel, const abi::launch& launch, const de
   check_local_memory(kernel, launch, device, 0);
 }
 
+void check_driver_limit(const abi::kernel& kernel, const abi::launch& launch,
+                        const device_info& device, std::uint64_t limit) {
+  const std::uint64_t items = launch.local_size[0] * launch.local_size[1] * launch.local_size[2];
+  if (launch.kind != abi::launch_kind::nd_range || items <= limit) return;
+  fail(error_kind::nd_range,
+       "kernel '{}' was launched with {} work-items per group; the driver of '{}' runs at most {} "
+       "for this kernel, though {} for others. Use a smaller local range, or less private memory.",
+       kernel.source_name, items, device.name, limit, device.max_group_size);
+}
+
 void check_local_memory(const abi::kernel& kernel, const abi::launch& launch,
                         const device_info& device, std::uint64_t reserved) {
   const std::uint64_t limit = device.local_memory_bytes;

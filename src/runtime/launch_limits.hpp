@@ -21,4 +21,8 @@ void check_launch(const abi::kernel& kernel, const abi::launch& launch,
 void check_local_memory(const abi::kernel& kernel, const abi::launch& launch,
                         const backend::device_info& device, std::uint64_t reserved);
 
+// `limit` is the largest group that the driver runs the compiled kernel in.
+void check_driver_limit(const abi::kernel& kernel, const abi::launch& launch,
+                        const backend::device_info& device, std::uint64_t limit);
+
 }  // namespace spoke::runtime

@@ -20,6 +20,20 @@ backend::device* native_device(abi::device* device) {
   return device != nullptr ? &device->native : nullptr;
 }
 
+// Host memory needs only one of the context's devices to have it.
+void require_kind(const context& where, const abi::device* owner, abi::usm_kind kind) {
+  if (kind == abi::usm_kind::shared && !owner->info.shared_allocations)
+    fail(error_kind::feature_not_supported,
+         "'{}' lacks aspect::usm_shared_allocations. Use malloc_device and copies, or a buffer.",
+         owner->info.name);
+  const auto has_it = [](const abi::device* each) { return each->info.host_allocations; };
+  if (kind == abi::usm_kind::host && std::ranges::none_of(where.devices(), has_it))
+    fail(error_kind::feature_not_supported,
+         "no device of the context of '{}' has aspect::usm_host_allocations. Use malloc_device "
+         "and copies, or a buffer.",
+         where.devices().front()->info.name);
+}
+
 }  // namespace
 
 usm_table::~usm_table() {
@@ -107,6 +121,7 @@ void* allocate_usm(object* context, device* owner, usm_kind kind, std::size_t co
     auto& where = runtime::as<runtime::context>(context);
     if (kind == usm_kind::host) owner = nullptr;
     if (owner != nullptr) where.require(*owner);
+    runtime::require_kind(where, owner, kind);
     // Larger sizes overflow when a backend rounds them up.
     const std::uint64_t limit =
         kind == usm_kind::device ? owner->info.max_allocation_bytes : PTRDIFF_MAX / 2;

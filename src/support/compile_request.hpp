@@ -28,7 +28,7 @@ struct kernel_variant {
 inline constexpr std::uint64_t small_index_limit = (1ULL << 31) - (1ULL << 16);
 inline constexpr std::uint64_t short_row_limit = 8;
 
-enum class code_format : std::uint8_t { cpu_shared_object, ptx, spirv };
+enum class code_format : std::uint8_t { cpu_shared_object, ptx, opencl_ptx, spirv };
 
 // What a device that takes SPIR-V can do. Its pointers are 64 bits wide.
 struct spirv_features {

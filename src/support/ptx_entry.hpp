@@ -1,8 +1,11 @@
-// How the CUDA backend calls the code that the compiler made for it.
+// How a backend calls the PTX that the compiler made for it.
 //
 // The entry takes two parameters by value: a `ptx_frame`, then the closure. Axes 0, 1 and 2 are
 // CUDA's x, y and z. An nd_range's work-group is a block; a range runs in blocks of any shape up to
 // `ptx_range_block_size` threads, which may overhang it.
+//
+// In `code_format::opencl_ptx`, an nd_range kernel takes its local memory as a third parameter, and
+// the driver may itself run a grid in pieces.
 #pragma once
 
 #include <cstdint>

@@ -28,6 +28,7 @@ cl::opt<unsigned> closure_size("closure-size", cl::init(64));
 cl::opt<bool> small_indices("small-indices");
 cl::opt<bool> short_rows("short-rows");
 cl::opt<bool> width_one("width-one");
+cl::opt<bool> for_opencl("opencl", cl::desc("PTX for NVIDIA's OpenCL driver"));
 cl::opt<bool> assembly("assembly", cl::desc("Print the target's code instead of IR"));
 
 spoke::compile_request request_from_options() {
@@ -41,6 +42,7 @@ spoke::compile_request request_from_options() {
   for (unsigned axis = 0; axis < 3 && !local_size.empty(); ++axis)
     request.variant.local_size[axis] = axis < local_size.size() ? local_size[axis] : 1;
   request.target.format = is_ptx ? spoke::code_format::ptx : spoke::code_format::cpu_shared_object;
+  if (is_ptx && for_opencl) request.target.format = spoke::code_format::opencl_ptx;
   request.target.architecture = architecture;
   request.target.format_version = format_version;
   request.target.vectorize = !width_one;

@@ -13,6 +13,10 @@
 namespace spoke::cuda {
 namespace {
 
+using nvidia::driver_version;
+using nvidia::find_math_library;
+using nvidia::math_library;
+
 template <typename Action>
 testing::AssertionResult fails_saying(std::string_view text, Action action) {
   try {

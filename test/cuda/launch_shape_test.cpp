@@ -1,4 +1,4 @@
-#include "backends/cuda/launch_shape.hpp"
+#include "backends/nvidia/launch_shape.hpp"
 
 #include <random>
 
@@ -6,7 +6,7 @@
 
 #include "support/ptx_entry.hpp"
 
-namespace spoke::cuda {
+namespace spoke::nvidia {
 namespace {
 
 constexpr std::uint32_t compute_units = 132;
@@ -75,4 +75,4 @@ TEST(launch_shape, a_grid_past_the_limits_runs_in_pieces_that_cover_it) {
 }
 
 }  // namespace
-}  // namespace spoke::cuda
+}  // namespace spoke::nvidia

@@ -5,22 +5,14 @@
 
 #include "backend/device.hpp"
 #include "backends/cuda/driver.hpp"
-#include "backends/cuda/math_library.hpp"
+#include "backends/nvidia/gpu.hpp"
 
 namespace spoke::cuda {
-
-// As the driver reports it: 12080 is CUDA 12.8.
-struct driver_version {
-  int number;
-
-  std::string text() const { return fmt::format("CUDA {}.{}", number / 1000, number % 1000 / 10); }
-  std::uint32_t newest_ptx() const;
-};
 
 class device final : public backend::device {
  public:
   // Throws if Spoke cannot use this GPU.
-  device(int ordinal, driver_version version, const math_library& math);
+  device(int ordinal, nvidia::driver_version version, const nvidia::math_library& math);
 
   const backend::device_info& info() const override { return info_; }
   const compile_target& target() const override { return target_; }

@@ -9,7 +9,8 @@
 namespace spoke::cuda {
 namespace {
 
-constexpr driver_version oldest_driver{11040};
+using nvidia::driver_version;
+using nvidia::oldest_driver;
 
 class platform final : public backend::platform {
  public:
@@ -50,7 +51,7 @@ driver_version start_driver() {
 std::vector<std::unique_ptr<device>> usable_devices(driver_version version) {
   int count = 0;
   check(driver.get_device_count(&count), "count the NVIDIA GPUs");
-  const math_library math = find_math_library();
+  const nvidia::math_library math = nvidia::find_math_library();
   std::vector<std::unique_ptr<device>> devices;
   std::optional<error> refusal;
   for (int ordinal = 0; ordinal < count; ++ordinal) {

@@ -1,17 +1,14 @@
 #include "backends/cuda/fill.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstring>
-#include <vector>
+
+#include "support/fill_pattern.hpp"
 
 namespace spoke::cuda {
 namespace {
 
 constexpr std::string_view action = "fill memory on the GPU";
-
-// A copy of this size costs about as much as a launch.
-constexpr std::size_t seed_bytes = std::size_t{32} * 1024;
 
 // Stores `even` and `odd` in turn to `count` 64-bit words.
 constexpr const char* word_kernel_ptx = R"(
@@ -46,30 +43,11 @@ next:
 }
 )";
 
-// A double zero is one byte repeated, and a vector of equal floats is one float.
-std::span<const std::byte> shortest_period(std::span<const std::byte> pattern) {
-  for (std::size_t size = 1; size <= 16 && pattern.size() % size == 0; size *= 2)
-    if (std::ranges::equal(pattern.subspan(size), pattern.first(pattern.size() - size)))
-      return pattern.first(size);
-  return pattern;
-}
-
 template <typename T>
 T read_as(std::span<const std::byte> bytes) {
   T value;
   std::memcpy(&value, bytes.data(), sizeof value);
   return value;
-}
-
-// The driver has read the seed, which is pageable, when the first copy returns.
-void fill_by_doubling(stream_handle stream, std::byte* to, std::span<const std::byte> period,
-                      std::size_t bytes) {
-  std::vector<std::byte> seed;
-  while (seed.size() < std::min(bytes, seed_bytes))
-    seed.insert(seed.end(), period.begin(), period.end());
-  check(driver.copy(to, seed.data(), seed.size(), stream), action);
-  for (std::size_t done = seed.size(); done < bytes; done *= 2)
-    check(driver.copy(to + done, to, std::min(done, bytes - done), stream), action);
 }
 
 }  // namespace
@@ -89,10 +67,12 @@ void filler::enqueue(stream_handle stream, std::byte* to, std::span<const std::b
     check(driver.set_16(to, read_as<std::uint16_t>(period), bytes / 2, stream), action);
   else if (size == 4 && is_aligned(4))
     check(driver.set_32(to, read_as<std::uint32_t>(period), bytes / 4, stream), action);
-  else if ((size == 8 || size == 16) && is_aligned(8) && bytes > seed_bytes)
+  else if ((size == 8 || size == 16) && is_aligned(8) && bytes > fill_seed_bytes)
     fill_words(stream, to, period, bytes);
-  else
-    fill_by_doubling(stream, to, period, bytes);
+  else  // the driver has read the seed, which is pageable, when its copy returns
+    fill_by_doubling(to, period, bytes, [&](void* part, const void* from, std::size_t size, bool) {
+      check(driver.copy(part, from, size, stream), action);
+    });
 }
 
 void filler::fill_words(stream_handle stream, std::byte* to, std::span<const std::byte> period,

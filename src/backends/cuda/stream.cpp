@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "backends/cuda/kernel.hpp"
-#include "backends/cuda/launch_shape.hpp"
+#include "backends/nvidia/launch_shape.hpp"
 
 namespace spoke::cuda {
 
@@ -23,8 +23,8 @@ stream::ticket stream::next_ticket() {
 stream::ticket stream::run(const backend::launch& work) {
   const auto& code = static_cast<const kernel&>(*work.code);
   const backend::device_info& gpu = shared_.owner.info();
-  const launch_shape shape =
-      shape_of(code.variant, work.global_size, work.local_size, gpu.compute_units);
+  const nvidia::launch_shape shape =
+      nvidia::shape_of(code.variant, work.global_size, work.local_size, gpu.compute_units);
   const context_scope scope(native_->context());
 
   ptx_frame frame{};
@@ -38,7 +38,7 @@ stream::ticket stream::run(const backend::launch& work) {
   // The driver only reads the parameters, and takes at least one byte for each.
   const void* closure = work.closure.empty() ? static_cast<void*>(&frame) : work.closure.data();
   std::array<void*, 2> parameters = {&frame, const_cast<void*>(closure)};
-  for_each_grid(shape.group_count, [&](const extent& first_group, const native_extent& grid) {
+  nvidia::for_each_grid(shape.group_count, [&](const extent& first_group, const auto& grid) {
     frame.first_group = first_group;
     const status result =
         driver.launch(code.function, grid[0], grid[1], grid[2], shape.block[0], shape.block[1],

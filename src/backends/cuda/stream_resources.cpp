@@ -5,6 +5,8 @@
 
 #include <sycl/abi/builtins.hpp>
 
+#include "support/failure_log.hpp"
+
 namespace spoke::cuda {
 namespace {
 
@@ -65,13 +67,7 @@ void stream_resources::take_failures(std::vector<error>& errors) {
   // The log's memory goes away with the driver, which may shut down before the last queue does.
   context_handle current = nullptr;
   if (log == nullptr || driver.get_current_context(&current) == status::deinitialized) return;
-  const std::uint32_t written = std::atomic_ref(log->written).load(std::memory_order_acquire);
-  for (std::uint32_t next = log->taken; next != written; ++next) {
-    const ptx_failure_log::entry& entry = log->entries[next % ptx_failure_log::capacity];
-    errors.emplace_back(error_kind::kernel,
-                        fmt::format("kernel '{}' failed: {}", entry.kernel, entry.message));
-  }
-  std::atomic_ref(log->taken).store(written, std::memory_order_release);
+  take_logged_failures(*log, errors);
 }
 
 std::unique_ptr<stream_resources> device_resources::borrow() {

@@ -14,6 +14,7 @@ namespace {
 
 constexpr unsigned frame_parameter = 0;
 constexpr unsigned closure_parameter = 1;
+constexpr unsigned local_memory_parameter = 2;
 constexpr std::uint32_t max_parameter_alignment = 128;
 
 void pass_by_value(llvm::Argument& parameter, std::uint64_t bytes, std::uint32_t alignment) {
@@ -101,8 +102,11 @@ void build_entry(kernel_module& kernel) {
 
   llvm::Function& old = *kernel.entry;
   llvm::Type* pointer = llvm::PointerType::getUnqual(old.getContext());
+  llvm::SmallVector<llvm::Type*> parameters = {pointer, pointer};
+  if (is_for_opencl(kernel) && request.variant.kind == launch_kind::nd_range)
+    parameters.push_back(llvm::PointerType::get(old.getContext(), shared_space));
   auto* entry = llvm::Function::Create(
-      llvm::FunctionType::get(old.getReturnType(), {pointer, pointer}, false),
+      llvm::FunctionType::get(old.getReturnType(), parameters, false),
       llvm::GlobalValue::ExternalLinkage, "", *kernel.module);
   entry->setCallingConv(llvm::CallingConv::PTX_Kernel);
   entry->setConvergent();
@@ -112,6 +116,11 @@ void build_entry(kernel_module& kernel) {
   pass_by_value(*entry->getArg(frame_parameter), sizeof(ptx_frame), alignof(ptx_frame));
   pass_by_value(*entry->getArg(closure_parameter), std::max(request.closure_size, 1U),
                 std::max(request.closure_alignment, 1U));
+  if (llvm::Argument* local = local_memory_parameter_of(*entry)) {
+    local->setName("local_memory");
+    local->addAttr(llvm::Attribute::getWithAlignment(entry->getContext(),
+                                                     llvm::Align(abi::builtin_memory_alignment)));
+  }
   state_block_size(*entry, request.variant);
 
   entry->splice(entry->begin(), &old);
@@ -130,6 +139,10 @@ void build_entry(kernel_module& kernel) {
   }
   if (request.variant.kind == launch_kind::range)
     skip_threads_past_the_range(*entry, request.variant.dimensions);
+}
+
+llvm::Argument* local_memory_parameter_of(llvm::Function& entry) {
+  return entry.arg_size() > local_memory_parameter ? entry.getArg(local_memory_parameter) : nullptr;
 }
 
 llvm::Value* load_from_frame(llvm::IRBuilderBase& builder, llvm::Type* type, std::size_t offset) {

@@ -21,12 +21,17 @@ constexpr registers block_sizes = {intrinsic::nvvm_read_ptx_sreg_ntid_x,
 constexpr registers block_ids = {intrinsic::nvvm_read_ptx_sreg_ctaid_x,
                                  intrinsic::nvvm_read_ptx_sreg_ctaid_y,
                                  intrinsic::nvvm_read_ptx_sreg_ctaid_z};
+// Where NVIDIA's OpenCL driver, which splits large grids, puts a piece's first block.
+constexpr registers first_block_ids = {intrinsic::nvvm_read_ptx_sreg_envreg0,
+                                       intrinsic::nvvm_read_ptx_sreg_envreg1,
+                                       intrinsic::nvvm_read_ptx_sreg_envreg2};
 
 // Local ids and sizes are 32 bits wide. So are the others, if the launch is small.
 class id_builder {
  public:
   id_builder(kernel_module& kernel, llvm::CallInst& call)
-      : module_(*kernel.module),
+      : kernel_(kernel),
+        module_(*kernel.module),
         variant_(kernel.request.variant),
         builder_(&call),
         index_type_(builder_.getIntNTy(variant_.small_indices ? 32 : 64)) {}
@@ -103,7 +108,10 @@ class id_builder {
 
   // A small launch always fits in the grid's x.
   llvm::Value* read_group_id(unsigned axis) {
-    llvm::Value* block = builder_.CreateZExt(read(block_ids, axis), index_type_);
+    llvm::Value* block = read(block_ids, axis);
+    if (is_for_opencl(kernel_))
+      block = builder_.CreateAdd(block, read(first_block_ids, axis), "", true, true);
+    block = builder_.CreateZExt(block, index_type_);
     if (axis == 0 && variant_.small_indices) return block;
     return builder_.CreateAdd(block, read_frame(offsetof(ptx_frame, first_group), axis), "", true,
                               true);
@@ -119,6 +127,7 @@ class id_builder {
   }
 
   llvm::Value* dynamic_shared_memory() {
+    if (llvm::Argument* parameter = local_memory_parameter_of(*kernel_.entry)) return parameter;
     constexpr llvm::StringLiteral name = "spoke_local_memory";
     if (llvm::GlobalVariable* declared = module_.getNamedGlobal(name)) return declared;
     auto* memory =
@@ -133,6 +142,7 @@ class id_builder {
     return builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy());
   }
 
+  kernel_module& kernel_;
   llvm::Module& module_;
   const kernel_variant& variant_;
   llvm::IRBuilder<> builder_;

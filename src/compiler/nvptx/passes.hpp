@@ -65,6 +65,13 @@ void reject_unsupported(kernel_module& kernel);
 // The compute capability that code is made for: 90 for sm_90.
 unsigned capability_of(const kernel_module& kernel);
 
+inline bool is_for_opencl(const kernel_module& kernel) {
+  return kernel.request.target.format == code_format::opencl_ptx;
+}
+
+// Null unless the entry of `build_entry` takes its local memory as a parameter.
+llvm::Argument* local_memory_parameter_of(llvm::Function& entry);
+
 // Reads the field of `ptx_frame` at `offset`, in the entry of `build_entry`.
 llvm::Value* load_from_frame(llvm::IRBuilderBase& builder, llvm::Type* type, std::size_t offset);
 

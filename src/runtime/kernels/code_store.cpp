@@ -37,6 +37,10 @@ std::string join_fields(const Fields&... fields) {
   return joined;
 }
 
+digest driver_binary_key(const digest& code_key) {
+  return digest_of(join_fields("driver binary", code_key[0], code_key[1]));
+}
+
 }  // namespace
 
 // The compiler writes its dumps only when it runs.
@@ -63,6 +67,18 @@ stored_code code_store::get(const compile_request& request, const digest& bitcod
   stored_code made{compiler_.compile(request), {}};
   if (cache_->write(key, made.compiled)) made.file = cache_->file_of(key);
   return made;
+}
+
+std::optional<compiled_kernel> code_store::find_driver_binary(const compile_request& request,
+                                                              const digest& bitcode_hash) const {
+  if (!cache_ || !reads_cache_) return std::nullopt;
+  return cache_->read(driver_binary_key(key_of(request, bitcode_hash)));
+}
+
+void code_store::keep_driver_binary(const compile_request& request, const digest& bitcode_hash,
+                                    const compiled_kernel& binary) const {
+  if (cache_ && !binary.code.empty())
+    cache_->write(driver_binary_key(key_of(request, bitcode_hash)), binary);
 }
 
 digest code_store::key_of(const compile_request& request, const digest& bitcode_hash) const {

@@ -28,6 +28,12 @@ class code_store {
 
   stored_code get(const compile_request& request, const digest& bitcode_hash) const;
 
+  // What a device's driver made of the code for a request.
+  std::optional<compiled_kernel> find_driver_binary(const compile_request& request,
+                                                    const digest& bitcode_hash) const;
+  void keep_driver_binary(const compile_request& request, const digest& bitcode_hash,
+                          const compiled_kernel& binary) const;
+
  private:
   digest key_of(const compile_request& request, const digest& bitcode_hash) const;
 

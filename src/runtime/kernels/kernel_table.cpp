@@ -50,6 +50,23 @@ struct kernel_table::state {
     return index.find_or_add(kernel_identity(kernel)).find_or_add(exact);
   }
 
+  loaded_kernel build(const compile_request& request, const digest& bitcode_hash) {
+    const code_store& codes = store != nullptr ? *store : code_store::installed();
+    const bool keeps_binary = device.gains_from_kept_binaries();
+    if (keeps_binary)
+      if (const auto kept = codes.find_driver_binary(request, bitcode_hash))
+        if (auto code = context.load_driver_binary(device, request, *kept))
+          return {std::move(code), kept->properties};
+
+    const stored_code code = codes.get(request, bitcode_hash);
+    loaded_kernel loaded{context.load(device, request, code.compiled, code.file),
+                         code.compiled.properties};
+    if (keeps_binary)
+      codes.keep_driver_binary(request, bitcode_hash,
+                               {loaded.code->driver_binary(), loaded.properties});
+    return loaded;
+  }
+
   // Only threads that want the same variant wait here. After a failure, the next one tries again.
   [[gnu::noinline]] const loaded_kernel& load(const abi::kernel& kernel,
                                               const abi::launch& launch) {
@@ -67,10 +84,7 @@ struct kernel_table::state {
                                                         : device.info().default_sub_group_size,
                                   .variant = entry.variant,
                                   .target = device.target()};
-    const stored_code code = (store != nullptr ? *store : code_store::installed())
-                                 .get(request, kernel_identity(kernel).bitcode_hash);
-    entry.loaded = {context.load(device, request, code.compiled, code.file),
-                    code.compiled.properties};
+    entry.loaded = build(request, kernel_identity(kernel).bitcode_hash);
     entry.is_loaded.store(true);
     return entry.loaded;
   }

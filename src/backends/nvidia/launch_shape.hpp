@@ -7,7 +7,7 @@
 
 #include "support/compile_request.hpp"
 
-namespace spoke::cuda {
+namespace spoke::nvidia {
 
 using native_extent = std::array<std::uint32_t, 3>;
 
@@ -21,13 +21,13 @@ struct launch_shape {
 launch_shape shape_of(const kernel_variant& variant, const extent& global_size,
                       const extent& local_size, std::uint32_t compute_units);
 
-// Calls `launch(first_group, grid)` for pieces that cover the groups once, each within `max_grid`.
+// Calls `launch(first_group, grid)` for pieces that cover the groups once, each within `limit`.
 // All but the last piece on an axis hold enough blocks to make the extra launches cheap.
 template <typename Launch>
-void for_each_grid(const extent& group_count, Launch launch) {
+void for_each_grid(const extent& group_count, Launch launch, const extent& limit = max_grid) {
   extent first{};
   const auto length = [&](int axis) {
-    return static_cast<std::uint32_t>(std::min(max_grid[axis], group_count[axis] - first[axis]));
+    return static_cast<std::uint32_t>(std::min(limit[axis], group_count[axis] - first[axis]));
   };
   for (first[2] = 0; first[2] < group_count[2]; first[2] += length(2))
     for (first[1] = 0; first[1] < group_count[1]; first[1] += length(1))
@@ -35,4 +35,4 @@ void for_each_grid(const extent& group_count, Launch launch) {
         launch(first, native_extent{length(0), length(1), length(2)});
 }
 
-}  // namespace spoke::cuda
+}  // namespace spoke::nvidia

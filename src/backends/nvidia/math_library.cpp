@@ -1,4 +1,4 @@
-#include "backends/cuda/math_library.hpp"
+#include "backends/nvidia/math_library.hpp"
 
 #include <filesystem>
 #include <vector>
@@ -8,7 +8,7 @@
 #include "support/settings.hpp"
 #include "support/shared_library.hpp"
 
-namespace spoke::cuda {
+namespace spoke::nvidia {
 namespace {
 
 namespace fs = std::filesystem;
@@ -66,4 +66,4 @@ math_library find_math_library() {
                       fs::last_write_time(path, ignored).time_since_epoch().count())};
 }
 
-}  // namespace spoke::cuda
+}  // namespace spoke::nvidia

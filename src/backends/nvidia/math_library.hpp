@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace spoke::cuda {
+namespace spoke::nvidia {
 
 struct math_library {
   std::string path;
@@ -14,4 +14,4 @@ struct math_library {
 // The file may be missing: only a kernel that needs it reports that.
 math_library find_math_library();
 
-}  // namespace spoke::cuda
+}  // namespace spoke::nvidia

@@ -1,8 +1,8 @@
-#include "backends/cuda/launch_shape.hpp"
+#include "backends/nvidia/launch_shape.hpp"
 
 #include "support/ptx_entry.hpp"
 
-namespace spoke::cuda {
+namespace spoke::nvidia {
 namespace {
 
 // Small ranges get small blocks, so that they still spread over all the multiprocessors.
@@ -45,4 +45,4 @@ launch_shape shape_of(const kernel_variant& variant, const extent& global_size,
   return shape;
 }
 
-}  // namespace spoke::cuda
+}  // namespace spoke::nvidia

@@ -1,0 +1,18 @@
+add_library(spoke_backend_opencl STATIC
+  clock.cpp
+  context.cpp
+  device.cpp
+  driver.cpp
+  kernel.cpp
+  memory_support.cpp
+  native_context.cpp
+  nvidia_memory.cpp
+  platform.cpp
+  program.cpp
+  range_shape.cpp
+  stream.cpp
+  stream_resources.cpp
+  svm_memory.cpp
+  usm_memory.cpp)
+target_include_directories(spoke_backend_opencl PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(spoke_backend_opencl PUBLIC spoke_nvidia spoke_opencl_icd)

@@ -1,0 +1,204 @@
+#include "backends/opencl/device.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <utility>
+
+#include <sycl/abi/builtins.hpp>
+
+#include "backends/nvidia/gpu.hpp"
+#include "support/spirv_entry.hpp"
+
+namespace spoke::opencl {
+namespace {
+
+// From cl_ext_float_atomics, which older headers lack.
+constexpr cl_device_info single_atomic_capabilities = 0x4231;
+constexpr cl_bitfield global_and_local_atomic_add = (1U << 1U) | (1U << 17U);
+
+[[noreturn]] void refuse(std::string cause, std::string remedy) {
+  throw backend::unavailable(backend::outcome::unusable, std::move(cause), std::move(remedy));
+}
+
+std::uint64_t less_or_zero(std::uint64_t total, std::uint64_t taken) {
+  return total - std::min(total, taken);
+}
+
+// The highest "<prefix>major.minor" in the text; {0, 0} if there is none.
+std::pair<int, int> version_after(std::string_view prefix, std::string_view text) {
+  std::pair<int, int> highest;
+  const char* end = text.data() + text.size();
+  for (std::size_t at = text.find(prefix); at != text.npos; at = text.find(prefix, at + 1)) {
+    std::pair<int, int> found;
+    const char* dot = std::from_chars(text.data() + at + prefix.size(), end, found.first).ptr;
+    if (dot != end && *dot == '.') std::from_chars(dot + 1, end, found.second);
+    highest = std::max(highest, found);
+  }
+  return highest;
+}
+
+void require_basics(const device_query& query) {
+  if (query.get<cl_bool>(CL_DEVICE_AVAILABLE) == CL_FALSE)
+    refuse("its driver reports it as not available",
+           "Check that you may use it, and that no other program holds it.");
+  if (query.get<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE)
+    refuse("its driver has no compiler", "Install the driver's compiler, if it has one.");
+  if (const auto bits = query.get<cl_uint>(CL_DEVICE_ADDRESS_BITS); bits != 64)
+    refuse(fmt::format("its pointers have {} bits, and the host's have 64", bits),
+           "Use the driver's 64-bit mode, if it has one.");
+  if (query.get<cl_bool>(CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE)
+    refuse("it is big-endian, unlike the host", "Use another device.");
+}
+
+spirv_features spirv_features_of(const device_query& query, int opencl_major) {
+  spirv_features has;
+  has.fp16 = query.has_extension("cl_khr_fp16");
+  has.fp64 = query.has_extension("cl_khr_fp64");
+  has.atomic64 = query.has_extension("cl_khr_int64_base_atomics") &&
+                 query.has_extension("cl_khr_int64_extended_atomics");
+  has.float_atomic_add = query.has_extension("cl_ext_float_atomics") &&
+                         query.has_bits(single_atomic_capabilities, global_and_local_atomic_add);
+  // OpenCL 3.0 made optional what 2.0 required.
+  has.system_scope = opencl_major == 2 || query.has_bits(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES,
+                                                         CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+  has.generic_addresses =
+      opencl_major == 2 || (query.get<cl_bool>(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT) != 0 &&
+                            query.get<std::size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) != 0);
+  return has;
+}
+
+// Ascending. See spirv_entry.hpp for which drivers' sub-groups will do.
+std::vector<std::uint32_t> sub_group_sizes_of(const device_query& query, bool is_pocl) {
+  constexpr std::size_t ballot_bits = 64;
+  std::vector<std::uint32_t> usable;
+  if (!is_pocl && query.has_extension("cl_intel_subgroups") &&
+      query.has_extension("cl_intel_required_subgroup_size"))
+    for (const std::size_t size : query.sizes(CL_DEVICE_SUB_GROUP_SIZES_INTEL))
+      if (std::has_single_bit(size) && size <= ballot_bits) usable.push_back(size);
+  if (usable.empty()) usable.push_back(1);
+  std::ranges::sort(usable);
+  return usable;
+}
+
+}  // namespace
+
+device::device(const icd::platform& driver, const icd::device& found)
+    : driver_(driver), id_(found.id) {
+  const device_query query(driver, id_);
+  require_basics(query);
+  describe_hardware(query);
+  info_.uuid = found.uuid;
+
+  // NVIDIA's platform is "OpenCL 3.0 CUDA 12.8.51".
+  const auto [cuda_major, cuda_minor] = version_after(" CUDA ", driver.version);
+  if (cuda_major != 0 && query.has_extension("cl_nv_device_attribute_query"))
+    describe_for_ptx(query, cuda_major * 1000 + cuda_minor * 10);
+  else
+    describe_for_spirv(query);
+  memory_ = choose_memory(query, takes_ptx());
+  describe_memory(query, memory_, info_);
+}
+
+void device::describe_hardware(const device_query& query) {
+  using enum backend::device_type;
+  info_.type = query.has_bits(CL_DEVICE_TYPE, CL_DEVICE_TYPE_GPU)   ? gpu
+               : query.has_bits(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU) ? cpu
+                                                                    : accelerator;
+  info_.name = query.text(CL_DEVICE_NAME);
+  info_.vendor = query.text(CL_DEVICE_VENDOR);
+  info_.version = query.text(CL_DEVICE_VERSION);
+  info_.driver_version = query.text(CL_DRIVER_VERSION);
+  info_.vendor_id = query.get<cl_uint>(CL_DEVICE_VENDOR_ID);
+  info_.compute_units = std::max(query.get<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1U);
+  info_.clock_mhz = query.get<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  if (const auto floats = query.get<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT); floats > 1)
+    info_.vector_bytes = floats * sizeof(float);
+  info_.global_memory_bytes = query.get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
+  info_.max_allocation_bytes = query.get<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info_.cache_bytes = query.get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  info_.cache_line_bytes = query.get<cl_uint>(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
+  info_.error_correction = query.get<cl_bool>(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0;
+  info_.timer_nanoseconds = query.get<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+}
+
+void device::describe_for_spirv(const device_query& query) {
+  const auto [spirv_major, spirv_minor] = version_after("SPIR-V_", query.text(CL_DEVICE_IL_VERSION));
+  if (spirv_major == 0)
+    refuse("its driver takes no SPIR-V (cl_khr_il_program)",
+           is_pocl() ? "Install a PoCL that was built with SPIR-V, such as conda-forge's pocl 7.1. "
+                       "The native_cpu backend needs no driver to use this machine's CPU."
+                     : "Update the driver to one that takes SPIR-V.");
+  const int opencl_major = version_after("OpenCL ", info_.version).first;
+  if (opencl_major < 2)
+    refuse(fmt::format("it is an '{}' device, and Spoke needs OpenCL 2.0", info_.version),
+           "Update the driver.");
+
+  info_.max_group_size = std::max<std::size_t>(query.get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
+  std::vector<std::size_t> by_axis = query.sizes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  by_axis.resize(3, 1);
+  // A group may run flat along axis 0.
+  info_.max_group_size = std::clamp<std::size_t>(by_axis[0], 1, info_.max_group_size);
+  for (int axis = 0; axis < 3; ++axis)
+    info_.max_local_size[axis] = std::clamp<std::size_t>(by_axis[axis], 1, info_.max_group_size);
+
+  const bool is_cpu = info_.type == backend::device_type::cpu;
+  info_.sub_group_sizes = sub_group_sizes_of(query, is_pocl());
+  const std::uint32_t wanted = is_cpu && info_.vector_bytes < 64 ? 8 : 16;
+  const auto nearest = std::ranges::lower_bound(info_.sub_group_sizes, wanted);
+  info_.default_sub_group_size =
+      nearest != info_.sub_group_sizes.end() ? *nearest : info_.sub_group_sizes.back();
+
+  // PoCL reports the least that OpenCL allows, but on a CPU its arguments are in ordinary memory.
+  const std::uint64_t parameter_bytes =
+      is_pocl() && is_cpu ? 32768 : query.get<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE);
+  info_.max_closure_bytes =
+      less_or_zero(parameter_bytes, sizeof(spirv_frame) + sizeof(void*)) / 8 * 8;
+  constexpr std::uint64_t alignment = abi::builtin_memory_alignment;
+  const std::uint64_t reserved =
+      spirv_reserved_local_bytes(info_.max_group_size, info_.sub_group_sizes.front()) + alignment;
+  info_.local_memory_bytes =
+      less_or_zero(query.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE), reserved) / alignment * alignment;
+
+  target_.format = code_format::spirv;
+  target_.architecture = info_.name;
+  target_.format_version = spirv_major * 10 + std::min(spirv_minor, 9);
+  target_.identity = fmt::format("{}; {}; {}", driver_.name, driver_.version, info_.driver_version);
+  target_.spirv = spirv_features_of(query, opencl_major);
+  target_.spirv.max_group_size = info_.max_group_size;
+
+  info_.fp16 = target_.spirv.fp16;
+  info_.fp64 = target_.spirv.fp64;
+  info_.atomic64 = target_.spirv.atomic64;
+  info_.system_scope = target_.spirv.system_scope;
+  info_.float_denormals = query.has_bits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM);
+  info_.rounds_float_division =
+      query.has_bits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+}
+
+// PTX can do all that the GPU can, whatever extensions the driver lists.
+void device::describe_for_ptx(const device_query& query, int cuda_version) {
+  const nvidia::driver_version version{cuda_version};
+  if (version.number < nvidia::oldest_driver.number)
+    refuse(fmt::format("its driver supports {}, and Spoke needs {}", version.text(),
+                       nvidia::oldest_driver.text()),
+           "Update the driver to 470 or later.");
+  const auto major = query.get<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+  const auto minor = query.get<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+  if (major < nvidia::oldest_major_capability)
+    refuse(fmt::format("it has compute capability {}.{}, and Spoke needs {}.0", major, minor,
+                       nvidia::oldest_major_capability),
+           "Use a Volta or later GPU.");
+
+  target_ = nvidia::target_of(code_format::opencl_ptx, major, minor, version,
+                              nvidia::find_math_library());
+  nvidia::describe_groups(info_);
+  info_.max_closure_bytes = less_or_zero(query.get<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE),
+                                         nvidia::reserved_parameter_bytes);
+  // The driver keeps a little for itself, and collectives take `ptx_collective_bytes`.
+  constexpr std::uint64_t reserved_local_bytes = 1024;
+  info_.local_memory_bytes =
+      less_or_zero(query.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE), reserved_local_bytes);
+}
+
+}  // namespace spoke::opencl

@@ -1,0 +1,72 @@
+#include "backends/opencl/driver.hpp"
+
+#include <atomic>
+#include <cstdlib>
+
+namespace spoke::opencl {
+namespace {
+
+std::atomic<bool> has_exited = false;
+
+std::string name_of(cl_int result) {
+#define SPOKE_NAME(code) \
+  case code:             \
+    return #code
+  switch (result) {
+    SPOKE_NAME(CL_DEVICE_NOT_AVAILABLE);
+    SPOKE_NAME(CL_COMPILER_NOT_AVAILABLE);
+    SPOKE_NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    SPOKE_NAME(CL_OUT_OF_RESOURCES);
+    SPOKE_NAME(CL_OUT_OF_HOST_MEMORY);
+    SPOKE_NAME(CL_PROFILING_INFO_NOT_AVAILABLE);
+    SPOKE_NAME(CL_MEM_COPY_OVERLAP);
+    SPOKE_NAME(CL_BUILD_PROGRAM_FAILURE);
+    SPOKE_NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    SPOKE_NAME(CL_INVALID_VALUE);
+    SPOKE_NAME(CL_INVALID_DEVICE);
+    SPOKE_NAME(CL_INVALID_CONTEXT);
+    SPOKE_NAME(CL_INVALID_COMMAND_QUEUE);
+    SPOKE_NAME(CL_INVALID_BINARY);
+    SPOKE_NAME(CL_INVALID_BUILD_OPTIONS);
+    SPOKE_NAME(CL_INVALID_PROGRAM_EXECUTABLE);
+    SPOKE_NAME(CL_INVALID_KERNEL_NAME);
+    SPOKE_NAME(CL_INVALID_ARG_VALUE);
+    SPOKE_NAME(CL_INVALID_ARG_SIZE);
+    SPOKE_NAME(CL_INVALID_KERNEL_ARGS);
+    SPOKE_NAME(CL_INVALID_WORK_GROUP_SIZE);
+    SPOKE_NAME(CL_INVALID_WORK_ITEM_SIZE);
+    SPOKE_NAME(CL_INVALID_GLOBAL_WORK_SIZE);
+    SPOKE_NAME(CL_INVALID_OPERATION);
+    default:
+      return fmt::format("error {}", result);
+  }
+#undef SPOKE_NAME
+}
+
+}  // namespace
+
+error describe(cl_int result, error_kind kind, std::string_view action) {
+  const bool lacks_memory =
+      result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY;
+  return {lacks_memory ? error_kind::memory_allocation : kind,
+          fmt::format("cannot {}: the OpenCL driver reports {}.{}", action, name_of(result),
+                      lacks_memory ? " Free some memory first." : "")};
+}
+
+void watch_for_exit() {
+  std::atexit([] { has_exited.store(true); });
+}
+
+bool drivers_may_be_gone() { return has_exited.load(); }
+
+owned<cl_event> enqueue_marker(const cl_icd_dispatch& cl, cl_command_queue queue, cl_int& result) {
+  cl_event event = nullptr;
+  result = cl.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event);
+  if (result != CL_SUCCESS) return nullptr;
+  owned<cl_event> marker(event, {cl.clReleaseEvent});
+  result = cl.clFlush(queue);
+  if (result != CL_SUCCESS) return nullptr;
+  return marker;
+}
+
+}  // namespace spoke::opencl

@@ -1,0 +1,58 @@
+// A built kernel, and the way that a launch reaches its entry.
+#pragma once
+
+#include <mutex>
+#include <string>
+
+#include "backend/stream.hpp"
+#include "backends/opencl/memory.hpp"
+#include "backends/opencl/range_shape.hpp"
+#include "support/ptx_entry.hpp"
+
+namespace spoke::opencl {
+
+// What a stream gives a launch. The fields are those of both frames.
+struct working_memory {
+  void* scratch = nullptr;
+  ptx_failure_log* failures = nullptr;
+  std::uint64_t* last_failure = nullptr;
+  std::uint64_t launch_number = 0;
+};
+
+class kernel final : public backend::kernel {
+ public:
+  kernel(const device& owner, memory& reachable, owned<cl_program> program,
+         const compile_request& request, const kernel_properties& properties);
+
+  std::string driver_binary() const override;
+
+  bool may_fail() const { return properties_.may_fail != 0; }
+
+  // Thread-safe.
+  void enqueue(cl_command_queue queue, const backend::launch& work, const working_memory& given);
+
+ private:
+  void enqueue_spirv(cl_command_queue queue, const backend::launch& work,
+                     const working_memory& given);
+  void enqueue_ptx(cl_command_queue queue, const backend::launch& work,
+                   const working_memory& given);
+  work_sizes spirv_sizes(const backend::launch& work) const;
+  void set_argument(cl_uint index, std::size_t bytes, const void* value);
+  void start(cl_command_queue queue, const work_sizes& sizes);
+  void check_launch(cl_int result) const;
+
+  const device& device_;
+  const cl_icd_dispatch& cl_;
+  memory& memory_;
+  std::string name_;
+  kernel_variant variant_;
+  kernel_properties properties_;
+  owned<cl_program> program_;
+
+  std::mutex mutex_;  // for what follows: a cl_kernel holds the arguments of its next launch
+  owned<cl_kernel> handle_;
+  std::string closure_;  // padded to the size of its parameter
+  std::uint64_t memory_seen_ = 0;
+};
+
+}  // namespace spoke::opencl

@@ -1,0 +1,36 @@
+// A cl_context and all its command queues.
+#pragma once
+
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "backends/opencl/device.hpp"
+#include "backends/opencl/driver.hpp"
+
+namespace spoke::opencl {
+
+// Thread-safe.
+class native_context {
+ public:
+  // They are devices of one OpenCL platform.
+  explicit native_context(std::span<backend::device* const> members);
+
+  cl_context handle() const { return handle_.get(); }
+
+  // An in-order queue that lasts as long as the context.
+  cl_command_queue add_queue(const device& owner, bool profiles);
+
+  void wait_for_all_queues();
+
+  const std::vector<device*> devices;
+  const icd::platform& driver;
+  const cl_icd_dispatch& cl;
+
+ private:
+  owned<cl_context> handle_;
+  std::mutex mutex_;
+  std::vector<owned<cl_command_queue>> queues_;
+};
+
+}  // namespace spoke::opencl
