@@ -5,9 +5,9 @@ jobs=$(nproc)
 
 build_packages=(
   binutils clang-22 cmake g++ libclang-22-dev libclc-22 libfmt-dev libxxhash-dev lld-22 llvm-22-dev
-  ninja-build opencl-c-headers
+  ninja-build nlohmann-json3-dev opencl-c-headers spirv-headers
 )
-test_packages=(libclang-rt-22-dev libgtest-dev llvm-22-tools python3)
+test_packages=(libclang-rt-22-dev libgtest-dev llvm-22-tools python3 spirv-tools)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -1,32 +1,47 @@
 // The standard selectors, but for default_selector_v, which device.hpp needs.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 #include <vector>
 
 #include <sycl/device.hpp>
 
 namespace sycl {
+namespace detail {
+
+inline int score_by_aspect(const device& candidate, aspect required) {
+  const auto number = static_cast<std::uint32_t>(required);
+  return abi::score_by_aspects(internals::state(candidate), {&number, 1}, {});
+}
+
+inline std::vector<std::uint32_t> numbers_of(const std::vector<aspect>& aspects) {
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(aspects.size());
+  for (const aspect which : aspects) numbers.push_back(static_cast<std::uint32_t>(which));
+  return numbers;
+}
+
+}  // namespace detail
 
 // Functions, so that `on_gpu ? gpu_selector_v : cpu_selector_v` has a type.
 inline int cpu_selector_v(const device& candidate) {
-  return candidate.is_cpu() ? default_selector_v(candidate) : -1;
+  return detail::score_by_aspect(candidate, aspect::cpu);
 }
 inline int gpu_selector_v(const device& candidate) {
-  return candidate.is_gpu() ? default_selector_v(candidate) : -1;
+  return detail::score_by_aspect(candidate, aspect::gpu);
 }
 inline int accelerator_selector_v(const device& candidate) {
-  return candidate.is_accelerator() ? default_selector_v(candidate) : -1;
+  return detail::score_by_aspect(candidate, aspect::accelerator);
 }
 
 inline auto aspect_selector(const std::vector<aspect>& required,
                             const std::vector<aspect>& denied = {}) {
-  return [required, denied](const device& candidate) {
-    for (const aspect which : required)
-      if (!candidate.has(which)) return -1;
-    for (const aspect which : denied)
-      if (candidate.has(which)) return -1;
-    return default_selector_v(candidate);
+  return [with = detail::numbers_of(required),
+          without = detail::numbers_of(denied)](const device& candidate) {
+    return detail::abi::score_by_aspects(detail::internals::state(candidate),
+                                         {with.data(), with.size()},
+                                         {without.data(), without.size()});
   };
 }
 

@@ -46,6 +46,7 @@
 #include <sycl/device_selector.hpp>
 #include <sycl/event.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/geometric_functions.hpp>
 #include <sycl/group.hpp>

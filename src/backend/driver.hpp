@@ -10,6 +10,7 @@
 
 #include "backend/device.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace spoke::backend {
 
@@ -39,6 +40,18 @@ class unavailable : public error {
   std::string cause;
   std::string remedy;
 };
+
+// Any other message has its cause in its first sentence, and its remedy in the rest.
+inline unavailable as_unavailable(const std::exception& reason) {
+  if (const auto* known = dynamic_cast<const unavailable*>(&reason)) return *known;
+  const std::string message = std::string(reason.what()) + ' ';
+  const std::size_t stop = message.find(". ");
+  const std::string_view rest = stop == std::string::npos
+                                    ? std::string_view()
+                                    : trim(std::string_view(message).substr(stop + 1));
+  return {outcome::failed, std::string(trim(message.substr(0, stop))),
+          rest.empty() ? "Update or reinstall the driver." : std::string(rest)};
+}
 
 // A device that its driver offers and Spoke does not list. Worded like `unavailable`.
 struct refusal {

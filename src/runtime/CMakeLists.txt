@@ -1,6 +1,6 @@
 # The parts that need no device, which tests link on their own.
 add_library(spoke_planning STATIC
-  access_tracker.cpp device_filter.cpp device_work.cpp launch_limits.cpp object.cpp)
+  access_tracker.cpp device_filter.cpp device_work.cpp inventory.cpp launch_limits.cpp object.cpp)
 target_include_directories(spoke_planning PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(spoke_planning PUBLIC spoke_support)
 
@@ -8,10 +8,10 @@ target_link_libraries(spoke_planning PUBLIC spoke_support)
 add_library(spoke_runtime OBJECT
   accessor.cpp buffer.cpp command.cpp command_group.cpp context.cpp device_facts.cpp discovery.cpp
   errors.cpp event.cpp graph.cpp host_threads.cpp lane.cpp memory_command.cpp queue.cpp
-  storage.cpp usm.cpp)
+  selection.cpp storage.cpp usm.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 
-add_library(spoke SHARED)
+add_library(spoke SHARED backends.cpp)
 target_link_libraries(spoke PRIVATE
   spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda)
 # It is never unloaded, because its threads may outlive the library that opened it.

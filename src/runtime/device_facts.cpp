@@ -83,7 +83,7 @@ std::uint64_t device_number(device* which, number_fact fact) noexcept {
     case number_fact::type:
       return value_of(facts_of_type(info.type).type);
     case number_fact::preference:
-      return facts_of_type(info.type).preference;
+      return facts_of_type(info.type).preference + which->advantage;
     case number_fact::aspects:
       return aspects_of(info);
     case number_fact::vendor_id:

@@ -2,95 +2,51 @@
 
 #include <string>
 
-#include <sycl/backend.hpp>
-
-#include "backends/cpu/discover.hpp"
-#include "backends/cuda/discover.hpp"
-#include "runtime/device_filter.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/inventory.hpp"
 #include "support/settings.hpp"
 
 namespace spoke::runtime {
 namespace {
 
-struct known_backend {
-  sycl::backend id;
-  backend::device_type type;  // of all its devices
-  backend::discover_function* discover;
-};
-
-// Programs tend to take the first device, so GPUs come first.
-constexpr known_backend known_backends[] = {
-    {sycl::backend::cuda, backend::device_type::gpu, cuda::discover},
-    {sycl::backend::native_cpu, backend::device_type::cpu, cpu::discover}};
-
-class inventory {
- public:
-  inventory() : setting_(text_setting("ONEAPI_DEVICE_SELECTOR").value_or("")), filter_(setting_) {
-    for (const known_backend& each : known_backends) add(each);
-  }
-
-  const std::vector<abi::platform*>& platforms() const { return platforms_; }
-
-  [[noreturn]] void explain_no_match() const {
-    fail(error_kind::runtime, "no device matches the selector.{}{}", report_,
-         setting_.empty() ? "" : fmt::format("\n  ONEAPI_DEVICE_SELECTOR is '{}'.", setting_));
-  }
-
- private:
-  void add(const known_backend& source) {
-    const std::string_view name = sycl::detail::backend_names[static_cast<int>(source.id)];
-    if (!filter_.may_accept(name, source.type)) {
-      report_ += fmt::format("\n  {} is left out by ONEAPI_DEVICE_SELECTOR.", name);
-      return;
-    }
-    std::vector<std::unique_ptr<backend::platform>> found;
-    try {
-      found = source.discover();
-    } catch (const std::exception& reason) {
-      report_ += fmt::format("\n  {} has no device: {}", name, reason.what());
-    }
-    std::size_t number = 0;
-    for (std::unique_ptr<backend::platform>& native : found) {
-      abi::platform& added = *all_platforms_.emplace_back(std::make_unique<abi::platform>());
-      added.native = std::move(native);
-      added.backend_id = static_cast<std::uint32_t>(source.id);
-      for (backend::device* device : added.native->devices()) add(added, name, *device, number++);
-      if (!added.devices.empty()) platforms_.push_back(&added);
-    }
-  }
-
-  void add(abi::platform& owner, std::string_view backend, backend::device& device,
-           std::size_t number) {
-    const bool accepted = filter_.accepts(backend, device.info().type, number);
-    if (accepted) owner.devices.push_back(new abi::device{device, device.info(), owner});
-    report_ +=
-        fmt::format("\n  {}:{} ({}) is {}.", backend, number, device.info().name,
-                    accepted ? "refused by the selector" : "left out by ONEAPI_DEVICE_SELECTOR");
-  }
-
-  std::string setting_;
-  device_filter filter_;
-  std::vector<std::unique_ptr<abi::platform>> all_platforms_;
-  std::vector<abi::platform*> platforms_;  // those with a device left
-  std::string report_;                     // a line for each device and each backend without one
-};
-
-const inventory& the_inventory() {
-  static const inventory& instance = *new inventory;
+std::vector<known_backend>& the_backends() {
+  static std::vector<known_backend>& instance = *new std::vector(known_backends());
   return instance;
 }
 
+device_filter read_filter() {
+  return device_filter(text_setting("ONEAPI_DEVICE_SELECTOR").value_or(""),
+                       text_setting("SYCL_DEVICE_FILTER").value_or(""));
+}
+
+backend::unavailable skipped(const known_backend& owner, const backend::driver& driver,
+                             abi::skip_reason reason, const char* cause) {
+  if (reason == abi::skip_reason::not_wanted) return {backend::outcome::left_out, cause, ""};
+  return {
+      reason == abi::skip_reason::crashed ? backend::outcome::crashed : backend::outcome::timed_out,
+      cause,
+      fmt::format("It can do the same in any program that lists devices. Update the driver{}, "
+                  "or set ONEAPI_DEVICE_SELECTOR='!{}:*'.",
+                  driver.registration.empty() ? "" : ", take it out of " + driver.registration,
+                  sycl::detail::backend_names[static_cast<int>(owner.id)])};
+}
+
 }  // namespace
+
+const inventory& the_inventory() {
+  return at_boundary([]() -> const inventory& {
+    static const inventory& instance = *new inventory(the_backends(), read_filter());
+    return instance;
+  });
+}
+
 }  // namespace spoke::runtime
 
 namespace spoke::abi {
 
 list<platform*> platforms() {
-  return runtime::at_boundary([] {
-    const std::vector<platform*>& found = runtime::the_inventory().platforms();
-    return list<platform*>{found.data(), found.size()};
-  });
+  const std::vector<platform*>& found = runtime::the_inventory().platforms();
+  return {found.data(), found.size()};
 }
 
 list<device*> devices_of_platform(platform* owner) noexcept {
@@ -101,17 +57,46 @@ platform* platform_of(device* member) noexcept { return &member->owner; }
 
 std::uint32_t backend_of(platform* which) noexcept { return which->backend_id; }
 
-device* select_device(int (*score)(const void*, device*), const void* selector) {
-  device* best = nullptr;
-  int best_score = -1;
-  for (platform* owner : platforms())
-    for (device* candidate : owner->devices)
-      if (const int points = score(selector, candidate); points > best_score) {
-        best = candidate;
-        best_score = points;
-      }
-  if (best == nullptr) runtime::at_boundary([] { runtime::the_inventory().explain_no_match(); });
-  return best;
+list<const finding*> findings_of_drivers() {
+  const std::vector<const finding*>& found = runtime::the_inventory().drivers();
+  return {found.data(), found.size()};
+}
+
+list<const finding*> findings_of_devices(const finding* driver) noexcept {
+  return {driver->devices.data(), driver->devices.size()};
+}
+
+const char* finding_text(const finding* about, finding_fact fact) noexcept {
+  // In the order of finding_fact.
+  constexpr std::string finding::* texts[] = {
+      &finding::backend,      &finding::outcome,      &finding::cause, &finding::remedy,
+      &finding::registration, &finding::library,      &finding::note,  &finding::name,
+      &finding::label,        &finding::same_hardware};
+  const auto index = static_cast<std::size_t>(fact);
+  return index < std::size(texts) ? (about->*texts[index]).c_str() : "";
+}
+
+device* device_of_finding(const finding* about) noexcept { return about->listed; }
+
+const char* selector_warnings() { return runtime::the_inventory().warnings().c_str(); }
+
+std::size_t count_drivers() {
+  return runtime::at_boundary([] {
+    std::size_t count = 0;
+    for (const runtime::known_backend& each : runtime::the_backends()) count += each.drivers.size();
+    return count;
+  });
+}
+
+void skip_driver(std::size_t number, skip_reason reason, const char* cause) {
+  std::size_t next = 0;
+  for (runtime::known_backend& owner : runtime::the_backends())
+    for (backend::driver& driver : owner.drivers)
+      if (next++ == number)
+        driver.start = [problem = runtime::skipped(owner, driver, reason, cause)](
+                           auto&) -> std::vector<std::unique_ptr<backend::platform>> {
+          throw backend::unavailable(problem);
+        };
 }
 
 }  // namespace spoke::abi

@@ -22,4 +22,5 @@ struct spoke::abi::device {
   backend::device& native;
   const backend::device_info& info;
   platform& owner;
+  int advantage = 0;  // in the default selector's eyes, over other devices of its type
 };

@@ -1,30 +1,26 @@
 #include "support/settings.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <string_view>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace spoke {
 
 std::optional<std::string> text_setting(const char* name) {
   const char* raw = std::getenv(name);
   if (raw == nullptr) return std::nullopt;
-  constexpr std::string_view blanks = " \t\r\n";
-  const std::string_view value = raw;
-  const std::size_t first = value.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return std::nullopt;
-  return std::string(value.substr(first, value.find_last_not_of(blanks) - first + 1));
+  const std::string_view value = trim(raw);
+  if (value.empty()) return std::nullopt;
+  return std::string(value);
 }
 
 bool flag_setting(const char* name, bool fallback) {
   const std::optional<std::string> text = text_setting(name);
   if (!text) return fallback;
-  std::string word = *text;
-  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string word = lower_case(*text);
   if (word == "1" || word == "on" || word == "true" || word == "yes") return true;
   if (word == "0" || word == "off" || word == "false" || word == "no") return false;
   fail(error_kind::invalid, "{} is '{}', but it takes 1 or 0. Set it to one of them, or unset it.",

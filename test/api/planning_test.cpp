@@ -6,13 +6,10 @@
 #include <gtest/gtest.h>
 
 #include "runtime/access_tracker.hpp"
-#include "runtime/device_filter.hpp"
 #include "runtime/launch_limits.hpp"
 
 namespace spoke::runtime {
 namespace {
-
-using backend::device_type;
 
 void expect_failure(error_kind kind, const char* words, const std::function<void()>& function) {
   try {
@@ -22,56 +19,6 @@ void expect_failure(error_kind kind, const char* words, const std::function<void
     EXPECT_EQ(failure.kind(), kind) << failure.what();
     EXPECT_PRED_FORMAT2(testing::IsSubstring, words, failure.what());
   }
-}
-
-TEST(device_filter, leaves_the_devices_that_it_names) {
-  // A and B are GPUs, c is the CPU, and L says that the cuda backend is loaded.
-  const std::pair<const char*, const char*> rows[] = {{"", "ABcL"},
-                                                      {"*:*", "ABcL"},
-                                                      {"cuda:*", "ABL"},
-                                                      {"native_cpu:*", "c"},
-                                                      {"*:cpu", "c"},
-                                                      {"*:gpu", "ABL"},
-                                                      {"cuda:1", "BL"},
-                                                      {"cuda:1,0", "ABL"},
-                                                      {"*:0", "AcL"},
-                                                      {"cuda:7", "L"},
-                                                      {"!cuda:*", "c"},
-                                                      {"!*:gpu", "c"},
-                                                      {"!cuda:0", "BcL"},
-                                                      {"cuda:*;!cuda:0", "BL"},
-                                                      {"cuda:0;native_cpu:cpu", "AcL"},
-                                                      {"opencl:*;hip:0", ""},
-                                                      {"level_zero:fpga", ""},
-                                                      {" CUDA : 0 , 1 ; ! cuda:1;\r\n", "AL"},
-                                                      {"ext_oneapi_cuda:gpu", "ABL"}};
-  for (const auto& [text, want] : rows) {
-    const device_filter filter(text);
-    std::string left;
-    if (filter.accepts("cuda", device_type::gpu, 0)) left += 'A';
-    if (filter.accepts("cuda", device_type::gpu, 1)) left += 'B';
-    if (filter.accepts("native_cpu", device_type::cpu, 0)) left += 'c';
-    if (filter.may_accept("cuda", device_type::gpu)) left += 'L';
-    EXPECT_EQ(left, want) << text;
-  }
-}
-
-TEST(device_filter, quotes_what_is_wrong) {
-  const std::pair<const char*, const char*> rows[] = {
-      {"cude:*", "'cude' is not a backend"},
-      {":gpu", "'' is not a backend"},
-      {"cuda", "'cuda' does not have the form"},
-      {"cuda:", "'cuda:' does not have the form"},
-      {"cuda:gpu:0", "does not have the form"},
-      {"cuda:gpus", "'gpus' is not a device"},
-      {"cuda:-1", "'-1' is not a device"},
-      {"cuda:0,", "'' is not a device"},
-      {"cuda:99999999999999999999999", "is not a device"},
-      {"cuda:0.1", "sub-devices"},
-      {"!cuda:0;cuda:*", "Put those terms last"},
-      {"{}:{}", "ONEAPI_DEVICE_SELECTOR is '{}:{}'"}};
-  for (const auto& row : rows)
-    expect_failure(error_kind::invalid, row.second, [&] { const device_filter filter(row.first); });
 }
 
 TEST(launch_limits, name_the_limit_and_the_value_asked_for) {

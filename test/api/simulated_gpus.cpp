@@ -7,7 +7,8 @@
 #include <mutex>
 
 #include "backend/context.hpp"
-#include "backends/cuda/discover.hpp"
+#include "backends/cpu/discover.hpp"
+#include "runtime/backends.hpp"
 
 namespace spoke::cuda {
 namespace {
@@ -142,12 +143,17 @@ class simulated_platform final : public backend::platform {
   backend::device* devices_[2] = {&first_, &second_};
 };
 
-}  // namespace
-
-std::vector<std::unique_ptr<backend::platform>> discover() {
+std::vector<std::unique_ptr<backend::platform>> discover(std::vector<backend::refusal>&) {
   std::vector<std::unique_ptr<backend::platform>> platforms;
   platforms.push_back(std::make_unique<simulated_platform>());
   return platforms;
 }
 
+}  // namespace
 }  // namespace spoke::cuda
+
+std::vector<spoke::runtime::known_backend> spoke::runtime::known_backends() {
+  return {
+      {sycl::backend::cuda, std::nullopt, {{"", "", cuda::discover}}},
+      {sycl::backend::native_cpu, std::nullopt, {{"", "", [](auto&) { return cpu::discover(); }}}}};
+}

@@ -62,6 +62,13 @@ SPOKE_EXPORT std::uint64_t device_number(device*, number_fact) noexcept;
 SPOKE_EXPORT device* select_device(int (*score)(const void* selector, device*),
                                    const void* selector);
 
+// Scores for the standard selectors: the device's preference, or -1. Called from within
+// select_device, they let its error say what was asked for. The second throws on a malformed
+// filter, even if the device is null.
+SPOKE_EXPORT int score_by_aspects(device*, list<std::uint32_t> required,
+                                  list<std::uint32_t> denied);
+SPOKE_EXPORT int score_by_filter(device*, const char* filter);
+
 // `on_errors` is called with a list<std::exception_ptr>.
 SPOKE_EXPORT object* create_context(list<device*>, callback on_errors, const properties&);
 SPOKE_EXPORT object* default_context(platform*);

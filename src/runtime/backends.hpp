@@ -1,0 +1,22 @@
+// The backends that the runtime is linked with.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <sycl/backend.hpp>
+
+#include "backend/driver.hpp"
+
+namespace spoke::runtime {
+
+struct known_backend {
+  sycl::backend id;
+  std::optional<backend::device_type> type;  // of all its devices, if they have but one
+  std::vector<backend::driver> drivers;
+};
+
+// Those that reach hardware directly come before opencl. This loads nothing.
+std::vector<known_backend> known_backends();
+
+}  // namespace spoke::runtime

@@ -1,0 +1,1 @@
+spoke_add_unit_test(selection_test selection_test.cpp LIBRARIES spoke_planning)
