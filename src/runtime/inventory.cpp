@@ -36,6 +36,14 @@ bool has_gpu(const abi::platform* platform) {
   });
 }
 
+// libstdc++ 12's stable_partition uses a function that it deprecates.
+template <typename T, typename Predicate>
+void move_forward(std::vector<T>& items, Predicate is_wanted) {
+  auto place = items.begin();
+  for (auto each = items.begin(); each != items.end(); ++each)
+    if (is_wanted(*each)) std::rotate(place++, each, each + 1);
+}
+
 const backend::device_info& first_device(const abi::platform* platform) {
   return platform->native->devices().front()->info();
 }
@@ -63,7 +71,7 @@ inventory::inventory(const std::vector<known_backend>& backends, const device_fi
     std::size_t next_number = 0;
     for (const started_platform& source : started) add_devices(source, next_number);
   }
-  std::ranges::stable_partition(listed_, has_gpu);
+  move_forward(listed_, has_gpu);
   note_same_hardware();
 
   std::vector<device_label> labels;
@@ -115,7 +123,7 @@ void inventory::start(const known_backend& owner, const backend::driver& driver,
 
 // Platforms with a GPU come first, and a newer version of a driver before an older one.
 void inventory::put_in_order(std::vector<started_platform>& started) {
-  std::ranges::stable_partition(started, has_gpu, &started_platform::platform);
+  move_forward(started, [](const started_platform& each) { return has_gpu(each.platform); });
   for (auto place = started.begin(); place != started.end(); ++place)
     for (auto later = place + 1; later != started.end(); ++later)
       if (is_same_product(place->platform, later->platform) &&

@@ -1,5 +1,6 @@
 #include "backends/cuda/driver.hpp"
 
+#include "backend/driver.hpp"
 #include "support/shared_library.hpp"
 
 namespace spoke::cuda {
@@ -52,10 +53,9 @@ shared_library open_driver() {
   try {
     return shared_library("libcuda.so.1");
   } catch (const error& reason) {
-    fail(error_kind::runtime,
-         "no NVIDIA driver was found ({}). To use an NVIDIA GPU, install its driver; in a "
-         "container, also pass the GPU in.",
-         reason.what());
+    throw backend::unavailable(
+        backend::outcome::missing, fmt::format("no NVIDIA driver was found ({})", reason.what()),
+        "To use an NVIDIA GPU, install its driver; in a container, also pass the GPU in.");
   }
 }
 
