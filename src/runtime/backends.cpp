@@ -2,17 +2,17 @@
 
 #include "backends/cpu/discover.hpp"
 #include "backends/cuda/discover.hpp"
+#include "backends/opencl/platform.hpp"
 
 namespace spoke::runtime {
 
 std::vector<known_backend> known_backends() {
   using backend::device_type;
-  return {{sycl::backend::cuda,
-           device_type::gpu,
-           {{"", "libcuda.so.1", [](auto&) { return cuda::discover(); }}}},
-          {sycl::backend::native_cpu, device_type::cpu, {{"", "", [](auto&) {
-                                                            return cpu::discover();
-                                                          }}}}};
+  const backend::driver cuda{"", "libcuda.so.1", [](auto&) { return cuda::discover(); }};
+  const backend::driver cpu{"", "", [](auto&) { return cpu::discover(); }};
+  return {{sycl::backend::cuda, device_type::gpu, {cuda}},
+          {sycl::backend::native_cpu, device_type::cpu, {cpu}},
+          {sycl::backend::opencl, std::nullopt, opencl::icd::find_drivers(opencl::make_platform)}};
 }
 
 }  // namespace spoke::runtime

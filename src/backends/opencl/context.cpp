@@ -27,11 +27,11 @@ context::context(std::span<backend::device* const> devices)
 
 void* context::allocate(backend::device* owner, memory_kind kind, std::size_t bytes,
                         std::size_t alignment) {
-  const device& place = owner != nullptr
-                            ? static_cast<const device&>(*owner)
-                            : **std::ranges::max_element(native_.devices, {}, [](const device* each) {
-                                return each->info().host_allocations;
-                              });
+  const device& place =
+      owner != nullptr ? static_cast<const device&>(*owner)
+                       : **std::ranges::max_element(native_.devices, {}, [](const device* each) {
+                           return each->info().host_allocations;
+                         });
   const std::size_t limit = place.info().max_allocation_bytes;
   const std::size_t padding = alignment - std::min(alignment, largest_type_bytes);
   if (bytes > limit || padding > limit - bytes) return nullptr;

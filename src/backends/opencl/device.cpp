@@ -123,7 +123,8 @@ void device::describe_hardware(const device_query& query) {
 }
 
 void device::describe_for_spirv(const device_query& query) {
-  const auto [spirv_major, spirv_minor] = version_after("SPIR-V_", query.text(CL_DEVICE_IL_VERSION));
+  const auto [spirv_major, spirv_minor] =
+      version_after("SPIR-V_", query.text(CL_DEVICE_IL_VERSION));
   if (spirv_major == 0)
     refuse("its driver takes no SPIR-V (cl_khr_il_program)",
            is_pocl() ? "Install a PoCL that was built with SPIR-V, such as conda-forge's pocl 7.1. "
@@ -134,7 +135,8 @@ void device::describe_for_spirv(const device_query& query) {
     refuse(fmt::format("it is an '{}' device, and Spoke needs OpenCL 2.0", info_.version),
            "Update the driver.");
 
-  info_.max_group_size = std::max<std::size_t>(query.get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
+  info_.max_group_size =
+      std::max<std::size_t>(query.get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
   std::vector<std::size_t> by_axis = query.sizes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
   by_axis.resize(3, 1);
   // A group may run flat along axis 0.

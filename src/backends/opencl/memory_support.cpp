@@ -1,9 +1,9 @@
 #include "backends/opencl/memory_support.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/settings.hpp"
+#include "support/text.hpp"
 
 namespace spoke::opencl {
 namespace {
@@ -14,10 +14,8 @@ constexpr cl_bitfield usm_concurrent_atomics =
 
 memory_source best_allowed() {
   const std::string typed = text_setting("SPOKE_OPENCL_MEMORY").value_or("usm");
-  std::string word = typed;
-  std::ranges::transform(word, word.begin(), [](unsigned char letter) {
-    return letter == '-' ? '_' : static_cast<char>(std::tolower(letter));
-  });
+  std::string word = lower_case(unquote(typed));
+  std::ranges::replace(word, '-', '_');
   if (word == "usm") return memory_source::usm;
   if (word == "svm") return memory_source::fine_svm;
   if (word == "coarse_svm") return memory_source::coarse_svm;

@@ -20,9 +20,9 @@ native_context::native_context(std::span<backend::device* const> members)
   for (const device* each : devices) ids.push_back(each->id());
   const std::array<cl_context_properties, 3> properties = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(driver.id), 0};
-  handle_ = create("start using " + devices.front()->info().name, cl.clReleaseContext,
-                   cl.clCreateContext, properties.data(), static_cast<cl_uint>(ids.size()),
-                   ids.data(), nullptr, nullptr);
+  handle_ =
+      create("start using " + devices.front()->info().name, cl.clReleaseContext, cl.clCreateContext,
+             properties.data(), static_cast<cl_uint>(ids.size()), ids.data(), nullptr, nullptr);
 }
 
 cl_command_queue native_context::add_queue(const device& owner, bool profiles) {

@@ -49,7 +49,8 @@ std::vector<T> program_list(const cl_icd_dispatch& cl, cl_program program, cl_pr
 
 owned<cl_program> build_program(native_context& context, const device& owner, program_source source,
                                 const std::string& code, std::string_view kernel_name) {
-  const std::string action = fmt::format("build kernel '{}' for {}", kernel_name, owner.info().name);
+  const std::string action =
+      fmt::format("build kernel '{}' for {}", kernel_name, owner.info().name);
   owned<cl_program> program = create_program(context, owner, source, code, action);
   const char* options = !owner.takes_ptx() && owner.info().rounds_float_division
                             ? "-cl-fp32-correctly-rounded-divide-sqrt"

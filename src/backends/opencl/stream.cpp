@@ -130,8 +130,8 @@ void stream::finish(ticket position, cl_int result) {
   while (!markers_.empty() && markers_.front().position <= position) markers_.pop_front();
   if (position <= finished_) return;
   if (result != CL_SUCCESS)
-    errors_.push_back(describe(result, error_kind::kernel,
-                               "finish the work on " + native_->place.info().name));
+    errors_.push_back(
+        describe(result, error_kind::kernel, "finish the work on " + native_->place.info().name));
   finished_ = position;
 }
 

@@ -105,9 +105,9 @@ void build_entry(kernel_module& kernel) {
   llvm::SmallVector<llvm::Type*> parameters = {pointer, pointer};
   if (is_for_opencl(kernel) && request.variant.kind == launch_kind::nd_range)
     parameters.push_back(llvm::PointerType::get(old.getContext(), shared_space));
-  auto* entry = llvm::Function::Create(
-      llvm::FunctionType::get(old.getReturnType(), parameters, false),
-      llvm::GlobalValue::ExternalLinkage, "", *kernel.module);
+  auto* entry =
+      llvm::Function::Create(llvm::FunctionType::get(old.getReturnType(), parameters, false),
+                             llvm::GlobalValue::ExternalLinkage, "", *kernel.module);
   entry->setCallingConv(llvm::CallingConv::PTX_Kernel);
   entry->setConvergent();
   entry->setDoesNotThrow();
