@@ -7,7 +7,10 @@ build_packages=(
   binutils clang-22 cmake g++ libclang-22-dev libclc-22 libfmt-dev libxxhash-dev lld-22 llvm-22-dev
   ninja-build nlohmann-json3-dev opencl-c-headers spirv-headers
 )
-test_packages=(libclang-rt-22-dev libgtest-dev llvm-22-tools python3 spirv-tools)
+# libpocl2 is Debian's PoCL without its registration, so other programs do not see it.
+test_packages=(
+  libclang-rt-22-dev libgtest-dev libpocl2 llvm-22-tools ocl-icd-opencl-dev python3 spirv-tools
+)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

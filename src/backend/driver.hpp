@@ -18,6 +18,7 @@ enum class outcome : std::uint8_t {
   loaded,
   left_out,   // by a selector, so it was not started
   duplicate,  // of an earlier registration
+  conflict,   // with another version of itself
   missing,
   invalid,  // the registration, or what it names
   failed,

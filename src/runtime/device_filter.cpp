@@ -35,9 +35,9 @@ std::optional<device_type> type_named(std::string_view word) {
 
 std::optional<std::size_t> number_named(std::string_view word) {
   std::size_t number = 0;
-  const char* const last = word.data() + word.size();
-  const auto [end, problem] = std::from_chars(word.begin(), last, number);
-  return problem == std::errc() && end == last ? std::optional(number) : std::nullopt;
+  const auto [end, problem] = std::from_chars(word.data(), word.data() + word.size(), number);
+  return problem == std::errc() && end == word.data() + word.size() ? std::optional(number)
+                                                                    : std::nullopt;
 }
 
 // Up to three levels, each a number or `*`, and no number after a `*`.

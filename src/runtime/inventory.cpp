@@ -11,9 +11,9 @@ using backend::outcome;
 using backend::unavailable;
 
 // In the order of backend::outcome.
-constexpr const char* outcome_names[] = {"loaded",  "left out", "duplicate",  "missing",
-                                         "invalid", "failed",   "no devices", "unusable",
-                                         "crashed", "timed out"};
+constexpr const char* outcome_names[] = {"loaded",   "left out", "duplicate", "conflict",
+                                         "missing",  "invalid",  "failed",    "no devices",
+                                         "unusable", "crashed",  "timed out"};
 static_assert(std::size(outcome_names) == static_cast<std::size_t>(outcome::timed_out) + 1);
 
 // Both are smaller than the steps between device types.

@@ -1,6 +1,8 @@
 set(SPOKE_TEST_BIN_DIR ${PROJECT_BINARY_DIR}/test/bin CACHE INTERNAL "")
 set(SPOKE_TEST_CACHE_DIR ${PROJECT_BINARY_DIR}/test/cache CACHE INTERNAL "")
 
+include(opencl_drivers.cmake)
+
 # spoke_add_unit_test(name sources... [LIBRARIES targets...]): a GoogleTest program.
 function(spoke_add_unit_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
@@ -19,4 +21,5 @@ endfunction()
 function(spoke_add_kernel_test name)
   spoke_add_unit_test(${name} ${ARGN})
   spoke_compile_kernels(${name})
+  spoke_use_test_drivers(${name})
 endfunction()

@@ -2,9 +2,7 @@
 
 #include <map>
 
-#include "backends/opencl/icd/dispatch.hpp"
-#include "backends/opencl/icd/registrations.hpp"
-#include "support/shared_library.hpp"
+#include "backends/opencl/icd/library.hpp"
 
 namespace spoke::opencl::icd {
 namespace {
@@ -16,25 +14,6 @@ using platform_lister = cl_int(cl_uint, cl_platform_id*, cl_uint*);
 constexpr const char* check_hardware =
     "Check that this machine has the driver's hardware and that you may use it; in a container, "
     "pass it in. Otherwise the driver does no harm.";
-
-shared_library open_library(const registration& entry) {
-  try {
-    return shared_library(entry.library);
-  } catch (const error& reason) {
-    // The loader's message starts with the file that it could not open, which may be a dependency.
-    const std::string_view message = reason.what();
-    const std::string absent = ": cannot open shared object file: No such file";
-    if (message.find(": " + entry.library + absent) != std::string_view::npos)
-      throw unavailable(
-          outcome::missing, reason.what(),
-          fmt::format("Reinstall the driver, or correct or remove {}.", entry.source));
-    throw unavailable(outcome::failed, reason.what(),
-                      message.find(absent) != std::string_view::npos
-                          ? "Install the library that it needs, or add that library's folder to "
-                            "LD_LIBRARY_PATH."
-                          : "Install a build of the driver that is made for this system.");
-  }
-}
 
 // Calls clGetDeviceIDs or the like. `none` is its status for an empty list.
 template <typename Id, typename Lister>
@@ -93,8 +72,7 @@ std::vector<std::unique_ptr<backend::platform>> start(const registration& entry,
                                                       first_sources& started, platform_maker* make,
                                                       std::vector<backend::refusal>& refusals) {
   if (entry.problem) throw unavailable(*entry.problem);
-  auto* const find =
-      reinterpret_cast<function_finder*>(open_library(entry).find("clGetExtensionFunctionAddress"));
+  function_finder* const find = open_driver(entry);
   auto* const list = reinterpret_cast<platform_lister*>(
       find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
   if (list == nullptr)
@@ -133,8 +111,11 @@ std::string platform::text(cl_device_id device, cl_device_info property) const {
 
 std::vector<backend::driver> find_drivers(platform_maker* make) {
   const auto started = std::make_shared<first_sources>();
+  std::vector<registration> entries = read_registrations();
+  put_newer_files_first(entries);
   std::vector<backend::driver> drivers;
-  for (const registration& entry : read_registrations())
+  drivers.reserve(entries.size());
+  for (const registration& entry : entries)
     drivers.push_back({entry.source, entry.library, [=](std::vector<backend::refusal>& refusals) {
                          return start(entry, *started, make, refusals);
                        }});

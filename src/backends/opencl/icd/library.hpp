@@ -1,0 +1,17 @@
+// Opening a driver's library, and what goes wrong with it in practice.
+#pragma once
+
+#include "backends/opencl/icd/dispatch.hpp"
+#include "backends/opencl/icd/registrations.hpp"
+
+namespace spoke::opencl::icd {
+
+// Null if the library lacks it. Throws backend::unavailable if the library cannot be loaded, or if
+// starting it would corrupt the process.
+function_finder* open_driver(const registration& entry);
+
+// Of two files such as libpocl.so.2.10 and libpocl.so.2.15, perhaps only the first to start can
+// run. This makes that the newer, and leaves the rest in order.
+void put_newer_files_first(std::vector<registration>& entries);
+
+}  // namespace spoke::opencl::icd
