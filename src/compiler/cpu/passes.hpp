@@ -5,6 +5,11 @@
 
 namespace spoke::cpu {
 
+inline constexpr float rsqrt_ulps = 2;  // what SYCL allows
+
+// Leaves: each rsqrt built-in as a division marked with `rsqrt_ulps`, which `widen` may estimate.
+void expand_rsqrt(kernel_module& kernel);
+
 // A call costs a vector kernel all of its registers.
 // Leaves: where the processor has fused multiply-add, the bodies from inline_math_source.cpp in
 //         place of calls to exp, log, sin and cos.
@@ -15,6 +20,7 @@ void inline_hot_math(kernel_module& kernel);
 void scalarize(kernel_module& kernel);
 
 // Chooses the vector width and how work-items are dealt to vectors.
+// Needs:  normalized control flow.
 // Leaves: a `vector_plan` on the entry; the width is the sub-group size if the kernel can tell.
 void plan_vectors(kernel_module& kernel);
 

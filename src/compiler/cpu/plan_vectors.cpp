@@ -5,6 +5,7 @@
 
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/passes.hpp"
+#include "compiler/cpu/registers_in_flight.hpp"
 #include "compiler/ir/builtins.hpp"
 
 namespace spoke::cpu {
@@ -68,7 +69,8 @@ void plan_vectors(kernel_module& kernel) {
   const compile_request& request = kernel.request;
   const kernel_summary summary = summarize(*kernel.entry);
   kernel.properties.instructions_per_item = summary.has_loop ? 0 : summary.instructions;
-  const unsigned preferred = native_width(request.target);
+  const unsigned native = native_width(request.target);
+  const unsigned preferred = native * registers_in_flight(*kernel.entry, request);
   vector_plan plan;
   if (request.target.vectorize && request.variant.kind == launch_kind::range)
     plan = {preferred, 0, true};

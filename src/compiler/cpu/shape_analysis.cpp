@@ -27,6 +27,8 @@ std::optional<shape> lane_source(const llvm::Value& value, const shape_analysis&
   if (call == nullptr) return std::nullopt;
   const std::optional<builtin> which = builtin_of(*call);
   if (!which) return call->mayHaveSideEffects() ? std::optional(shape::varying()) : std::nullopt;
+  if (which == builtin::global_id || which == builtin::local_id)
+    return shape{axis_of(*call) == 0 ? 1 : 0};
   if (which == builtin::inclusive_scan || which == builtin::exclusive_scan) return shape::varying();
   if (which == builtin::shuffle && !shapes.of(call->getArgOperand(1)).is_uniform())
     return shape::varying();

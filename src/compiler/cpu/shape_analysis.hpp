@@ -54,7 +54,7 @@ class shape_analysis {
   llvm::DenseSet<const llvm::BasicBlock*> apart_;
 };
 
-// Across the lanes of an item function.
+// Across the lanes of an item function, or roughly so for a kernel whose ids are not yet bound.
 shape_analysis analyze_lanes(const flow_graph& graph, unsigned width);
 
 // Across the vectors of a work-group, in a widened item function.

@@ -65,8 +65,12 @@ void tidy(kernel_module& kernel) {
 
 void optimize(kernel_module& kernel) {
   kernel.entry->removeFnAttr(llvm::Attribute::Convergent);
+  if (!kernel.request.target.vectorize) {
+    tidy(kernel);  // no more, so that a debugger can follow the code
+    return;
+  }
   if (plan_of(*kernel.entry).width == 1) {
-    run_llvm_passes(kernel, "default<O2>,function(loop-vectorize,instcombine<no-verify-fixpoint>)");
+    run_llvm_passes(kernel, "default<O3>");  // a lone work-item's own loops may yet fill vectors
     return;
   }
   run_llvm_passes(
@@ -82,11 +86,13 @@ void optimize(kernel_module& kernel) {
 
 void lower(pass_runner& run) {
   prepare_kernel(run);
+  run("expand_rsqrt", expand_rsqrt);
   run("inline_math_builtins", inline_math_builtins);
   run("select_processor", select_processor);
   run("simplify", simplify);
   run("inline_hot_math", inline_hot_math);  // after calls on constants have been folded
   run("scalarize", scalarize);
+  run("normalize_control_flow", normalize_control_flow);
   run("plan_vectors", plan_vectors);
   run("lower_group_collectives", lower_group_collectives);
   run("emulate_collectives", emulate_collectives);

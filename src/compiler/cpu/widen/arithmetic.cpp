@@ -1,6 +1,10 @@
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "compiler/cpu/item_function.hpp"
+#include "compiler/cpu/passes.hpp"
 #include "compiler/cpu/widen/vector_builder.hpp"
 
 namespace spoke::cpu {
@@ -52,6 +56,41 @@ llvm::Value* divide(vector_builder& builder, llvm::BinaryOperator& original) {
   return builder.CreateSub(left, builder.CreateMul(quotient, right));
 }
 
+// AVX-512's estimate has 14 good bits, and each step here triples or doubles them. That is several
+// times faster than a root and a division.
+widened reciprocal_root(vector_builder& builder, Instruction& original) {
+  namespace match = llvm::PatternMatch;
+  llvm::Value* operand = nullptr;
+  if (!match::match(&original,
+                    match::m_FDiv(match::m_FPOne(), match::m_Sqrt(match::m_Value(operand)))) ||
+      llvm::cast<llvm::FPMathOperator>(original).getFPAccuracy() < rsqrt_ulps)
+    return std::nullopt;
+  const bool is_float = original.getType()->isFloatTy();
+  const unsigned lanes = is_float ? 16 : 8;
+  if (native_width(builder.target) < 16 || builder.width < lanes) return std::nullopt;
+
+  llvm::Value* x = builder.wide_of(operand);
+  llvm::Value* estimate = builder.by_registers(lanes, {x}, [&](llvm::ArrayRef<llvm::Value*> part) {
+    return builder.CreateIntrinsic(
+        is_float ? llvm::Intrinsic::x86_avx512_rsqrt14_ps_512
+                 : llvm::Intrinsic::x86_avx512_rsqrt14_pd_512,
+        {part[0], part[0], builder.getInt(llvm::APInt::getAllOnes(lanes))});
+  });
+  const auto constant = [&](double value) { return llvm::ConstantFP::get(x->getType(), value); };
+  const auto error_of = [&](llvm::Value* y) {
+    return builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, y)), y, constant(1));
+  };
+  llvm::Value* y = estimate;
+  if (!is_float) {
+    llvm::Value* error = error_of(y);
+    y = builder.CreateFMA(builder.CreateFMul(y, error),
+                          builder.CreateFMA(error, constant(0.375), constant(0.5)), y);
+  }
+  y = builder.CreateFMA(builder.CreateFMul(y, constant(0.5)), error_of(y), y);
+  // Zero and infinity turn into NaN on the way, and their estimates are exact.
+  return builder.CreateSelect(builder.CreateFCmpUNO(y, y), estimate, y);
+}
+
 // An address may keep its uniform parts scalar, and a select its condition.
 llvm::Value* operand_for(vector_builder& builder, const llvm::Use& use) {
   const bool may_stay_scalar =
@@ -72,6 +111,8 @@ widened widen_arithmetic(vector_builder& builder, Instruction& original) {
       !has_vector_form(&original) || !llvm::all_of(original.operands(), has_vector_form))
     return std::nullopt;
   if (original.isIntDivRem()) return divide(builder, llvm::cast<llvm::BinaryOperator>(original));
+
+  if (const widened root = reciprocal_root(builder, original)) return root;
 
   Instruction* copy = original.clone();
   copy->dropUnknownNonDebugMetadata();

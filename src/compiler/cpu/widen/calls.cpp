@@ -46,15 +46,10 @@ widened call_vector_math(vector_builder& builder, llvm::CallInst& original) {
     arguments.push_back(builder.CreateSelect(
         builder.mask, builder.CreateFPExt(builder.wide_of(argument), builder.wide_type(type)),
         llvm::ConstantFP::get(builder.wide_type(type), 1.0)));
-  llvm::SmallVector<llvm::Value*> results;
-  for (unsigned first = 0; first < builder.width; first += lanes) {
-    llvm::SmallVector<llvm::Value*> parts;
-    for (llvm::Value* argument : arguments) parts.push_back(builder.slice(argument, first, lanes));
-    results.push_back(builder.CreateCall(callee, parts));
-  }
-  return builder.CreateFPTrunc(
-      results.size() == 1 ? results.front() : llvm::concatenateVectors(builder, results),
-      builder.wide_type(original.getType()));
+  llvm::Value* result = builder.by_registers(
+      lanes, arguments,
+      [&](llvm::ArrayRef<llvm::Value*> parts) { return builder.CreateCall(callee, parts); });
+  return builder.CreateFPTrunc(result, builder.wide_type(original.getType()));
 }
 
 widened call_vector_intrinsic(vector_builder& builder, llvm::CallInst& original) {

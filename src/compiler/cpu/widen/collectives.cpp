@@ -58,17 +58,15 @@ llvm::Value* permute_words(vector_builder& builder, llvm::Value* words, llvm::Va
     }
     return result;
   };
-  llvm::SmallVector<llvm::Value*> parts;
-  for (unsigned first = 0; first < builder.width; first += lanes) {
-    llvm::Value* indices = builder.slice(sources, first, lanes);
+  return builder.by_registers(lanes, {sources}, [&](llvm::ArrayRef<llvm::Value*> operands) {
+    llvm::Value* indices = operands[0];
     llvm::Value* part = permute_register(builder.slice(words, 0, lanes), indices);
     for (unsigned table = lanes; table < builder.width; table += lanes)
       part = builder.CreateSelect(
           builder.CreateICmpUGE(indices, llvm::ConstantInt::get(indices->getType(), table)),
           permute_register(builder.slice(words, table, lanes), indices), part);
-    parts.push_back(part);
-  }
-  return parts.size() == 1 ? parts.front() : llvm::concatenateVectors(builder, parts);
+    return part;
+  });
 }
 
 llvm::Value* shuffle(vector_builder& builder, llvm::Value* original, llvm::Value* source) {

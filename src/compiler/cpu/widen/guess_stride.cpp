@@ -70,12 +70,13 @@ class guesser {
                  ? std::optional(first.stride)
                  : std::nullopt;
     if (llvm::isa<llvm::SelectInst>(original_)) return of_select();
-    if (operands_.size() < 2 || operands_[1].stride != 0) return std::nullopt;
+    if (operands_.size() < 2 || (first.stride != 0 && operands_[1].stride != 0))
+      return std::nullopt;
     if (const auto* clamp = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&original_))
       return of_clamp(*clamp);
     if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&original_))
       return of_comparison(*comparison);
-    if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(operands_[1].base))
+    if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(original_.getOperand(1)))
       return of_bits(constant->getValue());
     return std::nullopt;
   }
@@ -89,26 +90,32 @@ class guesser {
     return operands_[wants_true ? 1 : 2].stride;
   }
 
+  // Of two operands, the one that has a stride and the one that has none.
+  std::pair<guess, llvm::Value*> value_and_limit() const {
+    const bool is_first = operands_[0].stride != 0;
+    return {operands_[is_first ? 0 : 1], operands_[is_first ? 1 : 0].base};
+  }
+
   std::optional<std::int64_t> of_clamp(const llvm::MinMaxIntrinsic& clamp) {
-    const guess& value = operands_[0];
+    const auto [value, limit] = value_and_limit();
     if (!require_no_wrap(value, clamp.isSigned())) return std::nullopt;
     const auto unclamped = llvm::CmpInst::getNonStrictPredicate(clamp.getPredicate());
     const bool last_is_nearest = llvm::ICmpInst::isLE(unclamped) == (value.stride > 0);
-    require(builder_.CreateICmp(unclamped, last_is_nearest ? last(value) : value.base,
-                                operands_[1].base));
+    require(builder_.CreateICmp(unclamped, last_is_nearest ? last(value) : value.base, limit));
     return value.stride;
   }
 
   std::optional<std::int64_t> of_comparison(const llvm::ICmpInst& comparison) {
-    const guess& value = operands_[0];
+    const auto [value, limit] = value_and_limit();
     if (!require_no_wrap(value, comparison.isSigned())) return std::nullopt;
     const auto agree = [&](llvm::CmpInst::Predicate predicate) {
-      require(
-          builder_.CreateICmpEQ(builder_.CreateICmp(predicate, value.base, operands_[1].base),
-                                builder_.CreateICmp(predicate, last(value), operands_[1].base)));
+      require(builder_.CreateICmpEQ(builder_.CreateICmp(predicate, value.base, limit),
+                                    builder_.CreateICmp(predicate, last(value), limit)));
     };
     if (comparison.isEquality()) agree(llvm::CmpInst::ICMP_ULT);
-    agree(comparison.isEquality() ? llvm::CmpInst::ICMP_UGT : comparison.getPredicate());
+    const auto own =
+        operands_[0].stride != 0 ? comparison.getPredicate() : comparison.getSwappedPredicate();
+    agree(comparison.isEquality() ? llvm::CmpInst::ICMP_UGT : own);
     return 0;
   }
 

@@ -122,6 +122,18 @@ llvm::Value* vector_builder::slice(llvm::Value* vector, unsigned first, unsigned
   return CreateShuffleVector(vector, llvm::createSequentialMask(first, count, 0));
 }
 
+llvm::Value* vector_builder::by_registers(
+    unsigned lanes, llvm::ArrayRef<llvm::Value*> operands,
+    llvm::function_ref<llvm::Value*(llvm::ArrayRef<llvm::Value*>)> operation) {
+  llvm::SmallVector<llvm::Value*> results;
+  for (unsigned first = 0; first < width; first += lanes) {
+    llvm::SmallVector<llvm::Value*> parts;
+    for (llvm::Value* operand : operands) parts.push_back(slice(operand, first, lanes));
+    results.push_back(operation(parts));
+  }
+  return results.size() == 1 ? results.front() : llvm::concatenateVectors(*this, results);
+}
+
 llvm::Instruction* vector_builder::clone_scalar(const llvm::Instruction& original,
                                                 llvm::ArrayRef<llvm::Value*> operands) {
   // Lane 0 may break the promise that makes an `or` a sum.

@@ -54,6 +54,11 @@ class vector_builder : public llvm::IRBuilder<> {
   llvm::Value* mask_bits(llvm::Value* lanes);
   llvm::Value* slice(llvm::Value* vector, unsigned first, unsigned count);
 
+  // Applies `operation` to each run of `lanes` lanes of the operands, and joins the results.
+  llvm::Value* by_registers(
+      unsigned lanes, llvm::ArrayRef<llvm::Value*> operands,
+      llvm::function_ref<llvm::Value*(llvm::ArrayRef<llvm::Value*>)> operation);
+
   // The original with its operands' bases, and no promises that lane 0 may break.
   llvm::Instruction* clone_scalar(const llvm::Instruction& original,
                                   llvm::ArrayRef<llvm::Value*> operands);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include "support/compile_request.hpp"
+
+namespace spoke::cpu {
+
+// A short loop spends its time waiting for the last iteration's results. Several registers of
+// work-items at once fill that time. This is how many are worth it: 1, 2 or 4.
+// Needs: normalized control flow.
+unsigned registers_in_flight(llvm::Function& kernel, const compile_request& request);
+
+}  // namespace spoke::cpu
