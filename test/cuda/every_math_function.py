@@ -17,7 +17,11 @@ Signature = tuple[str, ...]
 
 
 def table(rows: dict[str, str]) -> dict[str, Signature]:
-    return {name: tuple(types.split("|")) for names, types in rows.items() for name in names.split()}
+    return {
+        name: tuple(types.split("|"))
+        for names, types in rows.items()
+        for name in names.split()
+    }
 
 
 C_SIGNATURES = table(
@@ -67,14 +71,19 @@ def kernel(c_names: list[str]) -> str:
         if not name.startswith("llvm."):
             declarations.append(f"declare {result} @{name}({', '.join(parameters)})")
         arguments = [f"%argument.{number}.{index}" for index in range(len(parameters))]
-        body += [f"{a} = load volatile {p}, ptr %memory" for p, a in zip(parameters, arguments)]
+        body += [
+            f"{a} = load volatile {p}, ptr %memory"
+            for p, a in zip(parameters, arguments)
+        ]
         call = f"call {result} @{name}({', '.join(map(' '.join, zip(parameters, arguments)))})"
         if result == "void":
             body.append(call)
         else:
             body.append(f"%result.{number} = {call}")
             body.append(f"store volatile {result} %result.{number}, ptr %memory")
-    return "\n".join([*declarations, "define void @kernel(ptr %closure) {", *body, "ret void", "}"])
+    return "\n".join(
+        [*declarations, "define void @kernel(ptr %closure) {", *body, "ret void", "}"]
+    )
 
 
 def main() -> None:
@@ -87,7 +96,9 @@ def main() -> None:
         command = [spoke_lower, "-arch=sm_75", "-assembly", f"-math-library={library}"]
         ptx = subprocess.check_output(command, input=kernel(c_names), text=True)
         if ".extern" in ptx or ".entry spoke_kernel" not in ptx:
-            sys.exit(f"with {library}, the PTX is incomplete: {re.findall('.extern.*', ptx)}")
+            sys.exit(
+                f"with {library}, the PTX is incomplete: {re.findall('.extern.*', ptx)}"
+            )
         if ptxas:
             assemble = [ptxas, "-O0", "-arch=sm_90", "-o", "/dev/null", "/dev/stdin"]
             subprocess.run(assemble, input=ptx, text=True, check=True)

@@ -1,4 +1,5 @@
 add_library(spoke_target_nvptx STATIC
+  branch_back_when_true.cpp
   build_entry.cpp
   expand_math_intrinsics.cpp
   link_math.cpp

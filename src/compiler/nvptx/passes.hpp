@@ -58,6 +58,11 @@ void lower_ids(kernel_module& kernel);
 //         order and scope of an atomicrmw, so all but relaxed ones within the device are assembly.
 void lower_atomics(kernel_module& kernel);
 
+// Needs:  optimised IR, since LLVM prefers the other form.
+// Leaves: loops that end in `@p bra top`. The driver unrolls those further, with more loads in
+//         flight, but not ones that end in `@p bra out; bra top`.
+void branch_back_when_true(kernel_module& kernel);
+
 // Needs:  optimised IR, so that dead code does not count.
 // Leaves: it unchanged, or throws for what would make the back end abort.
 void reject_unsupported(kernel_module& kernel);

@@ -73,6 +73,7 @@ void lower(pass_runner& run) {
   run("link_math", nvptx::link_math);  // late, so that the steps above see one function
   run("optimize", optimize);
   run("lower_ptx_atomics", nvptx::lower_atomics);
+  run("branch_back_when_true", nvptx::branch_back_when_true);
   run("reject_unsupported", nvptx::reject_unsupported);
 }
 
