@@ -51,9 +51,9 @@ void parse_device(std::string_view word, pattern& result) {
          "'{}' asks for sub-devices, but no device has any. Leave out the dot and what follows.",
          word);
   } else {
-    const char* const last = word.data() + word.size();
-    const auto [end, problem] = std::from_chars(word.data(), last, result.number.emplace());
-    if (problem != std::errc() || end != last)
+    const auto [end, problem] =
+        std::from_chars(word.data(), word.data() + word.size(), result.number.emplace());
+    if (problem != std::errc() || end != word.data() + word.size())
       fail(error_kind::invalid,
            "'{}' is not a device. Use cpu, gpu, fpga, * or a number that sycl-ls shows.", word);
   }

@@ -132,13 +132,17 @@ ticket lane::issue(const device_work& work, std::span<const position> follows, s
 void lane::remember_dependencies(ticket point, abi::list<abi::event> after) {
   constexpr std::size_t worth_pruning = 1024;
   for (const abi::event& event : after) {
-    if (event.source != this || event.ticket >= point) continue;
+    if (event.source == nullptr) continue;
+    const command* node = as<timeline>(event.source).as_command();
+    const ticket earlier = node != nullptr ? node->issued_ticket() : event.ticket;
+    const bool in_this_stream = (node != nullptr ? node->owner() : event.source) == this;
+    if (!in_this_stream || earlier == 0 || earlier >= point) continue;
     // Forget the older half rather than grow, if it has finished.
     const std::size_t size = dependencies_.size();
     if (size >= worth_pruning && size == dependencies_.capacity() &&
         reached(dependencies_[size / 2].first))
       dependencies_.erase(dependencies_.begin(), dependencies_.begin() + size / 2);
-    dependencies_.emplace_back(point, event.ticket);
+    dependencies_.emplace_back(point, earlier);
   }
 }
 

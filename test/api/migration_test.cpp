@@ -101,6 +101,21 @@ TEST_F(migration, events_order_work_across_queues_contexts_and_backends) {
   EXPECT_EQ(cells, ints(5, 7));
 }
 
+TEST_F(migration, a_wait_list_has_each_unfinished_dependency) {
+  ints cells(2);
+  sycl::buffer<int> buffer(1);
+  const sycl::event direct = gpu.fill(cells.data(), 1, 1);
+  const sycl::event planned = gpu.fill(sycl::accessor(buffer), 2);
+  const sycl::event last = gpu.fill(&cells[1], 3, 1, {direct, planned, sycl::event()});
+  const std::vector<sycl::event> list = last.get_wait_list();
+  EXPECT_EQ(list.size(), 2U);
+  EXPECT_EQ(list.at(0), direct);
+  list.at(1).wait();
+  EXPECT_TRUE(test::is_complete(planned));
+  EXPECT_FALSE(test::is_complete(last));
+  last.wait();
+}
+
 TEST_F(migration, free_waits_for_the_device) {
   int* memory = sycl::malloc_device<int>(1, gpu);
   int result = 0;
