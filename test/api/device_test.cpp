@@ -33,8 +33,13 @@ TEST_P(device_test, belongs_to_its_platform_and_its_default_context) {
 
 TEST_P(device_test, reports_limits_that_agree) {
   EXPECT_NE(device.get_info<info::name>(), "");
-  EXPECT_EQ(device.is_cpu(), device.get_backend() == sycl::backend::native_cpu);
-  EXPECT_EQ(std::ranges::count(device.get_info<info::sub_group_sizes>(), 32U), 1);
+  const std::vector<std::size_t> widths = device.get_info<info::sub_group_sizes>();
+  ASSERT_FALSE(widths.empty());
+  if (device.get_backend() != sycl::backend::opencl) {  // there, the driver decides these
+    EXPECT_EQ(device.is_cpu(), device.get_backend() == sycl::backend::native_cpu);
+    EXPECT_EQ(std::ranges::count(widths, 32U), 1);
+  }
+  EXPECT_EQ(device.get_info<info::half_fp_config>().empty(), !device.has(sycl::aspect::fp16));
   EXPECT_EQ(device.get_info<info::max_work_item_sizes<3>>()[2],
             device.get_info<info::max_work_item_sizes<1>>()[0]);
   EXPECT_LE(device.get_info<info::max_mem_alloc_size>(), device.get_info<info::global_mem_size>());
@@ -72,7 +77,25 @@ TEST_P(device_test, can_be_carried_by_an_exception) {
   EXPECT_TRUE(test::throws(errc::invalid, {}, [] { sycl::exception(errc::build).get_context(); }));
 }
 
+TEST_P(usm_test, a_kind_is_allocated_if_the_device_has_its_aspect_and_refused_if_not) {
+  const sycl::queue alone(sycl::context(device), device);
+  for (const auto& [kind, aspect] : {std::pair(alloc::host, sycl::aspect::usm_host_allocations),
+                                     {alloc::device, sycl::aspect::usm_device_allocations},
+                                     {alloc::shared, sycl::aspect::usm_shared_allocations}}) {
+    if (device.has(aspect)) {
+      void* memory = sycl::malloc(8, alone, kind);
+      EXPECT_NE(memory, nullptr);
+      sycl::free(memory, alone);
+    } else {
+      EXPECT_TRUE(test::throws(errc::feature_not_supported,
+                               {sycl::detail::aspect_names[static_cast<int>(aspect)]},
+                               [&] { sycl::malloc(8, alone, kind); }));
+    }
+  }
+}
+
 TEST_P(usm_test, allocations_know_their_kind_device_and_extent) {
+  require(sycl::aspect::usm_shared_allocations);
   const sycl::context context = queue.get_context();
   for (const alloc kind : {alloc::host, alloc::device, alloc::shared}) {
     int* memory = sycl::aligned_alloc<int>(4096, 10, queue, kind);
@@ -88,6 +111,7 @@ TEST_P(usm_test, allocations_know_their_kind_device_and_extent) {
 }
 
 TEST_P(usm_test, impossible_requests_give_null) {
+  require(sycl::aspect::usm_shared_allocations);
   for (const alloc kind : {alloc::host, alloc::device, alloc::shared}) {
     for (const std::size_t count : {std::size_t{0}, SIZE_MAX / 8 + 2, SIZE_MAX / 8, SIZE_MAX >> 8})
       EXPECT_EQ(sycl::malloc<double>(count, queue, kind), nullptr) << count;
@@ -98,6 +122,7 @@ TEST_P(usm_test, impossible_requests_give_null) {
 }
 
 TEST_P(usm_test, copies_and_fills_touch_only_what_they_are_asked_to) {
+  require(sycl::aspect::usm_host_allocations);
   sycl::queue in_order(device, sycl::property::queue::in_order());
   std::vector<short, sycl::usm_allocator<short, alloc::host>> host(8, 0, in_order);
   std::iota(host.begin(), host.end(), 0);

@@ -50,6 +50,7 @@ TEST_P(process_test, a_submission_allocates_nothing) {
 }
 
 TEST_P(process_test, a_static_object_may_use_its_queue_when_it_is_destroyed) {
+  require(sycl::aspect::usm_shared_allocations);
   struct late_user {
     ~late_user() {
       int* count = sycl::malloc_shared<int>(1, queue);
@@ -71,6 +72,7 @@ TEST_P(process_test, a_static_object_may_use_its_queue_when_it_is_destroyed) {
 }
 
 TEST_P(process_test, work_in_flight_finishes_at_exit_unless_a_host_accessor_holds_it) {
+  require(sycl::aspect::usm_shared_allocations);
   const auto run = [&] {
     int* count = shared<int>(1);
     sycl::queue in_order(device, sycl::property::queue::in_order());

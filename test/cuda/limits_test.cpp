@@ -70,6 +70,48 @@ TEST_P(limits, the_largest_group_runs_with_all_local_memory_and_many_live_values
   EXPECT_EQ(std::size_t(*total), count + size * live);
 }
 
+// Twice as many values cross each barrier as a thread of a full NVIDIA block has registers.
+TEST_P(limits, the_largest_group_of_any_shape_keeps_many_values_across_barriers) {
+  constexpr int live = 128, rounds = 3;
+  const std::size_t size = device.get_info<sycl::info::device::max_work_group_size>();
+  const auto mix = [](unsigned id, int count, auto exchange) {
+    unsigned kept[live], sum = 0;
+#pragma unroll
+    for (int i = 0; i < live; ++i) kept[i] = id * (2 * i + 1);
+    for (int round = 0; round < count; ++round) {
+      const unsigned received = exchange(id + round);
+#pragma unroll
+      for (int i = 0; i < live; ++i) kept[i] = kept[i] * received + kept[(i + 1) % live];
+    }
+#pragma unroll
+    for (const unsigned value : kept) sum = sum * 31 + value;
+    return sum;
+  };
+  for (const sycl::range<2> local : {sycl::range<2>(1, size), sycl::range<2>(size / 8, 8)}) {
+    auto* sums = shared<unsigned>(2 * size, rounds);
+    queue.submit([&](sycl::handler& handler) {
+      const sycl::local_accessor<unsigned> slots(size, handler);
+      const sycl::nd_range<2> space(local * sycl::range<2>(2, 1), local);
+      handler.parallel_for(space, [=](sycl::nd_item<2> item) {
+        const std::size_t id = item.get_local_linear_id();
+        unsigned& sum = sums[item.get_global_linear_id()];
+        sum = mix(id, sum, [&](unsigned value) {
+          sycl::group_barrier(item.get_group());
+          slots[id] = value;
+          sycl::group_barrier(item.get_group());
+          return slots[size - 1 - id];
+        });
+      });
+    });
+    queue.wait_and_throw();
+    for (std::size_t i = 0; i < 2 * size; ++i) {
+      const unsigned id = i % size;
+      ASSERT_EQ(sums[i], mix(id, rounds, [&](unsigned own) { return own + size - 1 - 2 * id; }))
+          << "item " << i << " in rows of " << local[1];
+    }
+  }
+}
+
 TEST_P(limits, a_large_closure_is_indexed_and_a_mutable_one_is_written) {
   alignas(128) std::array<int, 900> table{};
   std::iota(table.begin(), table.end(), 5);
@@ -116,6 +158,7 @@ TEST_P(limits, a_fill_takes_any_pattern_at_any_address) {
 }
 
 TEST_P(limits, a_copy_between_host_arrays_waits_for_the_work_before_it) {
+  require(sycl::aspect::usm_host_allocations);
   sycl::queue in_order(queue.get_context(), device, sycl::property::queue::in_order());
   constexpr int steps = 200000;
   int* pinned = sycl::malloc_host<int>(1, in_order);
@@ -144,18 +187,22 @@ TEST_P(limits, failed_items_are_reported_once_and_spoil_no_later_reduction) {
       },
       sycl::property::queue::in_order());
   constexpr std::size_t size = 100000;
+  int* sum = sycl::malloc_device<int>(1, watched);
   for (const std::size_t first_bad : {size / 2, size}) {
-    int* sum = shared<int>(1);
+    watched.memset(sum, 0, sizeof(int));
     watched.parallel_for(sycl::range<1>(size), sycl::reduction(sum, sycl::plus<>()),
                          [=](sycl::id<1> i, auto& total) {
                            if (i >= first_bad) __spoke_fail("the index is too large");
                            total += 1;
                          });
+    int total = 0;
+    watched.copy(sum, &total, 1);
     watched.wait_and_throw();
-    if (first_bad == size) EXPECT_EQ(std::size_t(*sum), size);
+    if (first_bad == size) EXPECT_EQ(std::size_t(total), size);
     ASSERT_EQ(messages.size(), 1U);
     EXPECT_NE(messages[0].find("the index is too large"), std::string::npos) << messages[0];
   }
+  sycl::free(sum, watched);
 }
 
 }  // namespace

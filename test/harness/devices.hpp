@@ -29,9 +29,21 @@ inline void rethrow_first(const sycl::exception_list& errors) {
 
 class on_every_device : public testing::TestWithParam<sycl::device> {
  protected:
+  // Skips the rest of the test. An aspect is the only reason for a skip.
+  void require(sycl::aspect aspect) const {
+    if (device.has(aspect)) return;
+    [&] {
+      GTEST_SKIP() << "the device lacks aspect::"
+                   << sycl::detail::aspect_names[static_cast<int>(aspect)];
+    }();
+    // GoogleTest takes this for a result that is already recorded.
+    throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, ""});
+  }
+
   // Shared memory that lives as long as the test.
   template <typename T>
   T* shared(std::size_t count, const T& value = T{}) {
+    require(sycl::aspect::usm_shared_allocations);
     T* memory = sycl::malloc_shared<T>(count == 0 ? 1 : count, queue);
     if (memory == nullptr) throw std::bad_alloc();
     allocations_.push_back(static_cast<void*>(memory));
@@ -52,7 +64,8 @@ class on_every_device : public testing::TestWithParam<sycl::device> {
 };
 
 inline std::string label_of(const testing::TestParamInfo<sycl::device>& info) {
-  return (info.param.is_cpu() ? "cpu" : "gpu") + std::to_string(info.index);
+  return sycl::detail::backend_names[static_cast<int>(info.param.get_backend())] +
+         std::to_string(info.index);
 }
 
 }  // namespace test

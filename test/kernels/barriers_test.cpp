@@ -148,7 +148,7 @@ TEST_P(barriers, of_a_sub_group_may_be_reached_by_that_sub_group_alone) {
           for (size_t step = 0; step < sub.get_group_linear_id(); ++step) {
             slots[own] = value;
             sycl::group_barrier(sub);
-            value = slots[own ^ 1];
+            value = slots[own ^ (1 % sub.get_max_local_range()[0])];
             sycl::group_barrier(sub, sycl::memory_scope::device);
           }
           results[own] = value;
@@ -156,7 +156,7 @@ TEST_P(barriers, of_a_sub_group_may_be_reached_by_that_sub_group_alone) {
         });
       })
       .wait();
-  for (size_t i = 0; i < size; ++i) EXPECT_EQ(results[i], i ^ (i / *width % 2));
+  for (size_t i = 0; i < size; ++i) EXPECT_EQ(results[i], i ^ (i / *width % 2 % *width));
 }
 
 SPOKE_TEST_ON_EVERY_DEVICE(barriers);

@@ -104,6 +104,7 @@ class group_algorithms : public test::on_every_device {
       bool any, all, none;
     };
     constexpr size_t size = 2 * Width + 2;
+    constexpr size_t second = Width > 1 ? 1 : 0;  // a sub-group of one has only a first member
     moved* results = shared<moved>(size);
     queue
         .parallel_for(
@@ -117,8 +118,8 @@ class group_algorithms : public test::on_every_device {
                             sycl::reduce_over_group(sub, i, sycl::plus<>()),
                             sycl::shift_group_right(sub, static_cast<float>(i)),
                             sycl::select_from_group(sub, label(i), mirror),
-                            sycl::permute_group_by_xor(sub, label(i), 1),
-                            sycl::group_broadcast(sub, label(i), 1),
+                            sycl::permute_group_by_xor(sub, label(i), second),
+                            sycl::group_broadcast(sub, label(i), second),
                             sycl::any_of_group(sub, i == 2 * Width - 1),
                             sycl::all_of_group(sub, i, [](size_t x) { return x > Width; }),
                             sycl::none_of_group(sub, i == 0)};
@@ -133,10 +134,10 @@ class group_algorithms : public test::on_every_device {
       ASSERT_TRUE(i == first || got.right == i - 1);
       ASSERT_EQ(got.total, (first + end - 1) * (end - first) / 2);
       ASSERT_EQ(got.selected, label(first + end - 1 - i));
-      ASSERT_EQ(got.swapped, label(i ^ 1));
-      ASSERT_EQ(got.broadcast, label(first + 1));
+      ASSERT_EQ(got.swapped, label(i ^ second));
+      ASSERT_EQ(got.broadcast, label(first + second));
       ASSERT_EQ(got.any, first == Width);
-      ASSERT_EQ(got.all, first == 2 * Width);
+      ASSERT_EQ(got.all, first > Width);
       ASSERT_EQ(got.none, first != 0);
     }
   }
@@ -166,11 +167,15 @@ TEST_P(group_algorithms, fold_narrow_types_and_arrays) {
   expect_folds(sycl::minimum<std::int8_t>(), std::int8_t{100}, any_bits);
   expect_folds(sycl::plus<std::uint16_t>(), std::uint16_t{1}, any_bits);
   expect_folds(sycl::logical_or<bool>(), false, [](unsigned bits) { return bits % 16 == 0; });
-  expect_folds(sycl::plus<sycl::half>(), sycl::half(1), small);
   expect_folds(sycl::maximum<>(), sycl::int2(-9, 0),
                [](unsigned bits) { return sycl::int2(small(bits), bits); });
   expect_folds(sycl::plus<>(), sycl::mfloat2(1, 2),
                [](unsigned bits) { return sycl::mfloat2(small(bits), 1); });
+}
+
+TEST_P(group_algorithms, fold_halves) {
+  require(sycl::aspect::fp16);
+  expect_folds(sycl::plus<sycl::half>(), sycl::half(1), small);
 }
 
 TEST_P(group_algorithms, keep_the_order_of_an_operation_that_does_not_commute) {
@@ -178,6 +183,7 @@ TEST_P(group_algorithms, keep_the_order_of_an_operation_that_does_not_commute) {
 }
 
 TEST_P(group_algorithms, shuffle_and_vote_at_each_sub_group_size) {
+  expect_shuffles_if_offered<1>();
   expect_shuffles_if_offered<4>();
   expect_shuffles_if_offered<8>();
   expect_shuffles_if_offered<16>();

@@ -157,11 +157,22 @@ class math : public test::on_every_device {
 
 TEST_P(math, in_float_is_within_its_bounds) { expect_within_bounds<float>(); }
 TEST_P(math, in_double_is_within_its_bounds) { expect_within_bounds<double>(); }
-TEST_P(math, in_half_is_within_its_bounds) { expect_within_bounds<sycl::half>(); }
+
+TEST_P(math, in_half_is_within_its_bounds) {
+  require(sycl::aspect::fp16);
+  expect_within_bounds<sycl::half>();
+}
+
+TEST_P(math, gives_the_neighbour_of_a_half) {
+  require(sycl::aspect::fp16);
+  float* x = shared<float>(1, -2.25F);
+  queue.single_task([=] { *x = sycl::nextafter(sycl::half(*x), sycl::half(-3)); }).wait();
+  EXPECT_EQ(*x, -2.25 - 0x1p-9);
+}
 
 TEST_P(math, gives_second_results_and_neighbours) {
   float* x = shared<float>(1, -2.25F);
-  float* got = shared<float>(12);
+  float* got = shared<float>(11);
   queue
       .single_task([=] {
         int integer = 0;
@@ -173,13 +184,11 @@ TEST_P(math, gives_second_results_and_neighbours) {
         got[7] = integer;
         got[8] = sycl::ilogb(*x);
         got[9] = sycl::nextafter(*x, 0.0F);
-        got[10] = sycl::nextafter(sycl::half(*x), sycl::half(-3));
-        got[11] = sycl::pown(*x / 2.25F, (1 << 24) + 1);
+        got[10] = sycl::pown(*x / 2.25F, (1 << 24) + 1);
       })
       .wait();
-  EXPECT_EQ(std::vector(got, got + 12),
-            (std::vector<float>{0.75, -3, 1 - 0x1p-24, -1, -1, -112, 556, -1, 1, -2.25 + 0x1p-22,
-                                -2.25 - 0x1p-9, -1}));
+  EXPECT_EQ(std::vector(got, got + 11), (std::vector<float>{0.75, -3, 1 - 0x1p-24, -1, -1, -112,
+                                                            556, -1, 1, -2.25 + 0x1p-22, -1}));
 }
 
 TEST_P(math, that_is_native_or_half_precision_has_ten_good_bits) {

@@ -141,8 +141,6 @@ TEST_P(vectors, convert_with_each_rounding_and_reinterpret) {
     const long2 large = long2(INT64_MAX, -(1 << 24) - 1) * one;
     CHECK(holds(large.convert<float, rtz>(), {0x1p63 - 0x1p39, -0x1p24}));
     CHECK(holds(large.convert<float, rtn>(), {0x1p63 - 0x1p39, -0x1p24 - 2}));
-    CHECK(holds(double2(1e9 * one, 1e-30).convert<half, rtz>(), {65504, 0}));
-    CHECK(holds(double2(-1e9 * one, 1e-30).convert<half, rtp>(), {-65504, 0x1p-24}));
     CHECK(holds(float2(one, -2).as<uint2>(), {0x3f800000, 0xc0000000}));
 
     int memory[9] = {0, 1, 2, 3, 4, 5};
@@ -155,7 +153,11 @@ TEST_P(vectors, convert_with_each_rounding_and_reinterpret) {
 }
 
 TEST_P(vectors, of_halves_round_once) {
+  require(aspect::fp16);
   expect_on_host_and_device([](int one) {
+    using enum rounding_mode;
+    CHECK(holds(double2(1e9 * one, 1e-30).convert<half, rtz>(), {65504, 0}));
+    CHECK(holds(double2(-1e9 * one, 1e-30).convert<half, rtp>(), {-65504, 0x1p-24}));
     half h = 2048 * one;
     CHECK(h + 1 == 2048 && h + 3 == 2052 && h + 1.0F == 2049);
     h /= 3;

@@ -1,0 +1,70 @@
+// A driver's static objects, its compiler's among them, are destroyed in between the program's.
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+
+#include "harness/devices.hpp"
+
+namespace {
+
+// Made before any driver is loaded, and so destroyed after it.
+struct early_object {
+  ~early_object() {
+    if (!queue) return;
+    buffer.reset();
+    sycl::free(memory, *queue);
+    queue.reset();
+    std::fprintf(stderr, "wrote back %d", value);
+  }
+
+  int value = 1;
+  int* memory = nullptr;
+  std::optional<sycl::queue> queue;
+  std::optional<sycl::buffer<int>> buffer;
+} early;
+
+class exiting : public test::on_every_device {
+ protected:
+  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+
+  // For the process that exits. Each driver must compile, whatever earlier runs have left.
+  static void turn_caches_off() { setenv("SPOKE_CACHE_MAX_MB", "0", 1); }
+};
+
+TEST_P(exiting, lets_an_object_older_than_the_driver_write_back_and_free) {
+  const auto run = [&] {
+    early.queue.emplace(sycl::context(device), device);
+    early.memory = sycl::malloc_device<int>(1, *early.queue);
+    early.buffer.emplace(&early.value, 1);
+    early.queue->submit([](sycl::handler& commands) {
+      const sycl::accessor value(*early.buffer, commands);
+      commands.single_task([=] { value[0] += 41; });
+    });
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "wrote back 42");
+}
+
+TEST_P(exiting, lets_a_static_object_launch_a_new_kernel) {
+  struct late_user {
+    ~late_user() {
+      int result = 0;
+      const sycl::event doubled = queue.single_task([number = number] { *number *= 2; });
+      queue.copy(number, &result, 1, doubled).wait();
+      std::fprintf(stderr, "doubled to %d", result);
+    }
+    sycl::queue queue;
+    int* number = sycl::malloc_device<int>(1, queue);
+  };
+  const auto run = [&] {
+    turn_caches_off();
+    static late_user user{queue};
+    queue.single_task([number = user.number] { *number = 21; }).wait();
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "doubled to 42");
+}
+
+}  // namespace
+
+SPOKE_TEST_ON_EVERY_DEVICE(exiting);
