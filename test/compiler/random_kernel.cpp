@@ -165,8 +165,11 @@ class generator : llvm::IRBuilder<> {
       }
       case 4: {
         Value* divisor = CreateAdd(CreateAnd(right, 127), getInt32(1));
-        return CreateBinOp(std::array{op::UDiv, op::URem, op::SDiv, op::SRem}[pick(4)], left,
-                           divisor);
+        if (pick(3) == 0)
+          left = CreateMul(CreateSExt(left, getInt64Ty()), getInt64(1 + pick(1000)));
+        const auto division = std::array{op::UDiv, op::URem, op::SDiv, op::SRem}[pick(4)];
+        return CreateTrunc(CreateBinOp(division, left, CreateZExt(divisor, left->getType())),
+                           getInt32Ty());
       }
       case 5:
         return spoke::combine(*this, static_cast<operation>(2 + pick(4)), left, right);
@@ -187,7 +190,12 @@ class generator : llvm::IRBuilder<> {
   Value* expression(unsigned depth, scope agreement) {
     const unsigned choice = depth == 0 ? 0 : pick(8);
     if (choice == 0) return leaf(agreement);
-    if (choice <= 2) return read(word_of(offsetof(random_closure, input), input_index(agreement)));
+    if (choice <= 2) {
+      Value* address = word_of(offsetof(random_closure, input), input_index(agreement));
+      if (pick(4) != 0) return read(address);
+      llvm::Type* part = pick(2) ? getInt8Ty() : getInt16Ty();
+      return CreateZExt(CreateLoad(part, CreateConstGEP1_32(part, address, pick(2))), getInt32Ty());
+    }
     if (choice == 3 && agreement == scope::work_item) return read(array_element());
     Value* left = expression(depth - 1, agreement);
     return arithmetic(left, expression(depth - 1, agreement));
@@ -217,6 +225,18 @@ class generator : llvm::IRBuilder<> {
                   CreateAdd(CreateMul(items_, getInt32(4)), getInt32(slot))),
         CreateSub(CreateMul(items_, getInt32(9 + slot)), CreateAdd(id_, getInt32(1)))};
     CreateStore(value, output(layouts[pick(3)]));
+  }
+
+  // Some fields of a record in the input, in any order, to those of the item's own in the output.
+  void copy_fields() {
+    Value* from =
+        word_of(offsetof(random_closure, input), CreateNSWMul(id_, getInt32(2 + pick(5))));
+    Value* to = CreateGEP(getInt32Ty(), output(CreateNSWMul(id_, getInt32(4))),
+                          CreateMul(items_, getInt32(4)));
+    llvm::SmallVector<Value*> fields(2 + pick(3));
+    for (Value*& field : fields)
+      field = read(CreateConstGEP1_32(getInt32Ty(), pick(4) ? from : to, pick(3)));
+    for (Value* field : fields) CreateStore(field, CreateConstGEP1_32(getInt32Ty(), to, pick(4)));
   }
 
   void barrier(scope members) {
@@ -322,7 +342,7 @@ class generator : llvm::IRBuilder<> {
     } else if (choice >= 5 && can_exchange) {
       CreateStore(collective(together, expression(1, scope::work_item)), variable);
     } else if (choice == 0) {
-      store_output();
+      pick(3) ? store_output() : copy_fields();
     } else if (choice == 1 && pick(2)) {
       Value* address = word_of(offsetof(random_closure, counters),
                                CreateAnd(leaf(pick_scope()), random_counters - 1));

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include <llvm/ADT/SetVector.h>
+
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/shape_analysis.hpp"
 
@@ -18,7 +20,17 @@ struct loop_summary {
   unsigned live_registers = 0;  // for one register of work-items
   bool carries_vector = false;
   bool is_divergent = false;
+  bool streams_by_gathers = false;
 };
+
+bool feeds_own_address(const llvm::LoadInst& load, const llvm::Loop& loop) {
+  llvm::SmallSetVector<const llvm::Value*, 16> sources;
+  sources.insert(load.getPointerOperand());
+  for (unsigned next = 0; next < sources.size(); ++next)
+    if (!loop.isLoopInvariant(sources[next]))
+      sources.insert_range(llvm::cast<llvm::Instruction>(sources[next])->operand_values());
+  return sources.contains(&load);
+}
 
 loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
   loop_summary summary;
@@ -35,6 +47,9 @@ loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
     summary.is_divergent |= shapes.is_divergent(block);
     for (const llvm::Instruction& instruction : *block) {
       ++summary.instructions;
+      if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+        summary.streams_by_gathers |=
+            shapes.of(load->getPointerOperand()).is_varying() && !feeds_own_address(*load, loop);
       if (llvm::isa<llvm::PHINode>(instruction)) continue;
       for (const llvm::Value* operand : instruction.operands())
         if (loop.isLoopInvariant(operand)) keep(operand);
@@ -50,7 +65,7 @@ unsigned registers_in_flight(llvm::Function& kernel, const compile_request& requ
   const unsigned native = native_width(request.target);
   const unsigned registers = native == 16 ? 32 : 16;
   const flow_graph graph(kernel);
-  const shape_analysis shapes = analyze_lanes(graph, native);
+  const shape_analysis shapes = forecast_lanes(graph, native);
 
   // A range's rows may be too short to fill more.
   const bool has_unknown_rows =
@@ -63,6 +78,7 @@ unsigned registers_in_flight(llvm::Function& kernel, const compile_request& requ
     is_wanted |= summary.instructions <= short_loop_instructions &&
                  (summary.carries_vector || summary.is_divergent);
     allowed = std::min(allowed, registers / (summary.live_registers + temporary_registers));
+    if (summary.streams_by_gathers) return 1;  // more lanes would only crowd the cache
     if (summary.is_divergent) allowed = std::min(allowed, 2U);  // all lanes wait for the slowest
   }
   return is_wanted ? std::bit_floor(std::max(allowed, 1U)) : 1;

@@ -27,12 +27,19 @@ std::optional<shape> lane_source(const llvm::Value& value, const shape_analysis&
   if (call == nullptr) return std::nullopt;
   const std::optional<builtin> which = builtin_of(*call);
   if (!which) return call->mayHaveSideEffects() ? std::optional(shape::varying()) : std::nullopt;
-  if (which == builtin::global_id || which == builtin::local_id)
-    return shape{axis_of(*call) == 0 ? 1 : 0};
   if (which == builtin::inclusive_scan || which == builtin::exclusive_scan) return shape::varying();
   if (which == builtin::shuffle && !shapes.of(call->getArgOperand(1)).is_uniform())
     return shape::varying();
   return shape::uniform();
+}
+
+std::optional<shape> forecast_source(const llvm::Value& value, const shape_analysis& shapes) {
+  if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(value))
+    return shapes.of(llvm::cast<llvm::Instruction>(value).getOperand(0));
+  if (llvm::isa<llvm::AllocaInst>(value)) return shape{sizeof(float)};
+  const std::optional<builtin> which = builtin_of(value);
+  if (which != builtin::global_id && which != builtin::local_id) return lane_source(value, shapes);
+  return shape{axis_of(llvm::cast<llvm::CallInst>(value)) == 0 ? 1 : 0};
 }
 
 // Vectors run one after another, so memory may change between their reads of one address.
@@ -140,6 +147,10 @@ void shape_analysis::trace_divergence(const llvm::BasicBlock& branching) {
 
 shape_analysis analyze_lanes(const flow_graph& graph, unsigned width) {
   return {graph, width, lane_source};
+}
+
+shape_analysis forecast_lanes(const flow_graph& graph, unsigned width) {
+  return {graph, width, forecast_source};
 }
 
 shape_analysis analyze_vectors(const flow_graph& graph) { return {graph, 1, vector_source}; }

@@ -54,8 +54,11 @@ class shape_analysis {
   llvm::DenseSet<const llvm::BasicBlock*> apart_;
 };
 
-// Across the lanes of an item function, or roughly so for a kernel whose ids are not yet bound.
+// Across the lanes of an item function.
 shape_analysis analyze_lanes(const flow_graph& graph, unsigned width);
+
+// What that will probably find, for a kernel whose ids are not yet bound. Good for planning only.
+shape_analysis forecast_lanes(const flow_graph& graph, unsigned width);
 
 // Across the vectors of a work-group, in a widened item function.
 shape_analysis analyze_vectors(const flow_graph& graph);

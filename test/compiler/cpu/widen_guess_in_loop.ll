@@ -2,7 +2,7 @@
 
 ; A guess that was tested before a loop is still good in every block of it.
 ; CHECK: [[HOLDS:%.*]] = icmp ule i32 %id, -8
-; CHECK: br i1 [[HOLDS]], label %access.near
+; CHECK: br i1 [[HOLDS]], label %common
 define void @kernel(ptr %closure, ptr %frame, ptr %local, ptr %workspace, i64 %lane, i64 %active, i64 %vector, i64 %x, i64 %y, i64 %z) "spoke-width"="8" {
 entry:
   %position = add i64 %x, %lane

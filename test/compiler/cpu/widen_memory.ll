@@ -19,10 +19,9 @@ define void @kernel(ptr %closure, ptr %frame, ptr %local, ptr %workspace, i64 %l
 
 ; Consecutive unless the vector spans a multiple of y.
 ; CHECK: urem i64 %id, %y
-; CHECK: access.near:
-; CHECK: @llvm.masked.store.v8i32
-; CHECK: access.scattered:
-; CHECK: @llvm.masked.scatter.v8i32
+; CHECK: br i1 {{.*}}, label %common, label %rare
+; CHECK-DAG: @llvm.masked.store.v8i32
+; CHECK-DAG: @llvm.masked.scatter.v8i32
   %column = urem i64 %id, %y
   %column.at = getelementptr i32, ptr %data, i64 %column
   store i32 %halves, ptr %column.at
@@ -33,5 +32,17 @@ define void @kernel(ptr %closure, ptr %frame, ptr %local, ptr %workspace, i64 %l
 ; CHECK: @llvm.cttz
 ; CHECK: atomicrmw add ptr
   atomicrmw add ptr %indirect.at, i32 1 monotonic
+
+; The fields of a record move together.
+; CHECK: call <16 x i32> @llvm.masked.load{{.*}} splat (i1 true)
+; CHECK-NOT: @llvm.masked.load
+; CHECK: @llvm.masked.store.v16i32{{.*}} splat (i1 true))
+; CHECK-NOT: call
+; CHECK: ret void
+  %second.at = getelementptr i8, ptr %consecutive.at, i64 4
+  %first = load i32, ptr %consecutive.at
+  %second = load float, ptr %second.at
+  store i32 %first, ptr %second.at
+  store float %second, ptr %consecutive.at
   ret void
 }

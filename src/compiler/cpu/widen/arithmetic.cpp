@@ -42,18 +42,24 @@ llvm::Value* divide(vector_builder& builder, llvm::BinaryOperator& original) {
   llvm::Value* right = builder.wide_of(divisor);
   if (llvm::isa<llvm::ConstantInt>(divisor)) return builder.CreateBinOp(opcode, left, right);
 
+  const auto by_doubles = [&] {
+    llvm::Value* by = builder.shapes.of(divisor).is_uniform() ? builder.base_of(divisor) : right;
+    llvm::Value* quotient = divide_as_doubles(builder, left, by, is_signed);
+    if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
+    return builder.CreateSub(left, builder.CreateMul(quotient, right));
+  };
   const llvm::KnownBits dividend =
       llvm::computeKnownBits(original.getOperand(0), original.getDataLayout());
-  if ((is_signed ? dividend.countMaxSignificantBits() : dividend.countMaxActiveBits()) > 32) {
-    // An idle lane must not trap.
-    llvm::Value* one = llvm::ConstantInt::get(right->getType(), 1);
+  if ((is_signed ? dividend.countMaxSignificantBits() : dividend.countMaxActiveBits()) <= 32)
+    return by_doubles();
+
+  // Most 64-bit dividends are indices, and small.
+  llvm::Value* is_large = builder.CreateLogicalAnd(
+      builder.mask, builder.CreateIsNotNull(builder.CreateLShr(builder.CreateFreeze(left), 31)));
+  return builder.usually(builder.CreateIsNull(builder.mask_bits(is_large)), by_doubles, [&] {
+    llvm::Value* one = llvm::ConstantInt::get(right->getType(), 1);  // an idle lane must not trap
     return builder.CreateBinOp(opcode, left, builder.CreateSelect(builder.mask, right, one));
-  }
-  llvm::Value* quotient = divide_as_doubles(
-      builder, left, builder.shapes.of(divisor).is_uniform() ? builder.base_of(divisor) : right,
-      is_signed);
-  if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
-  return builder.CreateSub(left, builder.CreateMul(quotient, right));
+  });
 }
 
 // AVX-512's estimate has 14 good bits, and each step here triples or doubles them. That is several

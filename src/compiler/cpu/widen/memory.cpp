@@ -1,7 +1,6 @@
 // Loads and stores: whole vectors where addresses are close together, else gathers and scatters.
-#include <llvm/IR/MDBuilder.h>
-
-#include "compiler/cpu/widen/vector_builder.hpp"
+#include "compiler/cpu/item_function.hpp"
+#include "compiler/cpu/widen/access_groups.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -25,25 +24,9 @@ class access {
     llvm::Value* address = llvm::getLoadStorePointerOperand(&original_);
     const std::optional<guess> guessed = builder_.guess_of(address);
     if (!guessed || !is_near(guessed->stride)) return scattered(address);
-    if (guessed->holds == builder_.getTrue()) return near(guessed->base, guessed->stride / bytes_);
-
-    llvm::BasicBlock* after = builder_.create_block("access.done");
-    llvm::BasicBlock* slow = builder_.create_block("access.scattered");
-    llvm::BasicBlock* fast = builder_.create_block("access.near");
-    builder_.CreateCondBr(guessed->holds, fast, slow,
-                          llvm::MDBuilder(builder_.getContext()).createLikelyBranchWeights());
-    builder_.SetInsertPoint(fast);
-    llvm::Value* fast_value = near(guessed->base, guessed->stride / bytes_);
-    builder_.CreateBr(after);
-    builder_.SetInsertPoint(slow);
-    llvm::Value* slow_value = scattered(address);
-    builder_.CreateBr(after);
-    builder_.SetInsertPoint(after);
-    if (stored_ != nullptr) return nullptr;
-    llvm::PHINode* result = builder_.CreatePHI(fast_value->getType(), 2);
-    result->addIncoming(fast_value, fast);
-    result->addIncoming(slow_value, slow);
-    return result;
+    return builder_.usually(
+        guessed->holds, [&] { return near(guessed->base, guessed->stride / bytes_); },
+        [&] { return scattered(address); });
   }
 
  private:
@@ -60,8 +43,27 @@ class access {
     llvm::Value* addresses = builder_.wide_of(address);
     if (stored_ != nullptr)
       return annotate(builder_.CreateMaskedScatter(stored_, addresses, alignment_, builder_.mask));
+    if (bytes_ < 4 && alignment_ >= bytes_ && native_width(builder_.target) >= 8)
+      return gather_from_words(addresses);
     return annotate(builder_.CreateMaskedGather(builder_.wide_type(type_), addresses, alignment_,
                                                 builder_.mask));
+  }
+
+  // x86 gathers nothing smaller than a word. An aligned one never reaches into another page.
+  llvm::Value* gather_from_words(llvm::Value* addresses) {
+    llvm::Type* words = builder_.wide_type(builder_.getInt32Ty());
+    llvm::Value* numbers =
+        builder_.CreatePtrToInt(addresses, builder_.wide_type(builder_.getInt64Ty()));
+    llvm::Value* aligned = builder_.CreateIntToPtr(builder_.CreateAnd(numbers, ~std::uint64_t{3}),
+                                                   addresses->getType());
+    llvm::Value* loaded = builder_.CreateFreeze(
+        builder_.CreateMaskedGather(words, aligned, llvm::Align(4), builder_.mask));
+    llvm::Value* shift =
+        builder_.CreateShl(builder_.CreateAnd(builder_.CreateTrunc(numbers, words), 3), 3);
+    return builder_.CreateBitCast(
+        builder_.CreateTrunc(builder_.CreateLShr(loaded, shift),
+                             builder_.wide_type(builder_.getIntNTy(bytes_ * 8))),
+        builder_.wide_type(type_));
   }
 
   llvm::Value* near(llvm::Value* base, std::int64_t step) {
@@ -113,12 +115,7 @@ class access {
 }  // namespace
 
 widened widen_access(vector_builder& builder, llvm::Instruction& load_or_store) {
-  llvm::Type* type = llvm::getLoadStoreType(&load_or_store);
-  if (load_or_store.isAtomic() || load_or_store.isVolatile() ||
-      !llvm::VectorType::isValidElementType(type))
-    return std::nullopt;
-  const std::uint64_t bits = load_or_store.getDataLayout().getTypeSizeInBits(type);
-  if (bits < 8 || bits > 64 || !llvm::isPowerOf2_64(bits)) return std::nullopt;
+  if (!is_plain_access(load_or_store)) return std::nullopt;
   return access(builder, load_or_store).emit();
 }
 

@@ -1,6 +1,7 @@
 #include "compiler/cpu/widen/vector_builder.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/MDBuilder.h>
 
 #include "compiler/cpu/item_function.hpp"
 
@@ -132,6 +133,27 @@ llvm::Value* vector_builder::by_registers(
     results.push_back(operation(parts));
   }
   return results.size() == 1 ? results.front() : llvm::concatenateVectors(*this, results);
+}
+
+llvm::Value* vector_builder::usually(llvm::Value* condition,
+                                     llvm::function_ref<llvm::Value*()> common,
+                                     llvm::function_ref<llvm::Value*()> rare) {
+  if (condition == getTrue()) return common();
+  llvm::BasicBlock* after = create_block("either");
+  const std::array sides = {create_block("common"), create_block("rare")};
+  CreateCondBr(condition, sides[0], sides[1],
+               llvm::MDBuilder(getContext()).createLikelyBranchWeights());
+  llvm::PHINode* result = nullptr;
+  for (auto [side, emit] : llvm::zip(sides, std::array{common, rare})) {
+    SetInsertPoint(side);
+    llvm::Value* value = emit();
+    CreateBr(after);
+    if (value->getType()->isVoidTy()) continue;
+    if (result == nullptr) result = llvm::PHINode::Create(value->getType(), 2, "", after);
+    result->addIncoming(value, side);
+  }
+  SetInsertPoint(after);
+  return result;
 }
 
 llvm::Instruction* vector_builder::clone_scalar(const llvm::Instruction& original,

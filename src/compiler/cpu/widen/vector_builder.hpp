@@ -59,6 +59,10 @@ class vector_builder : public llvm::IRBuilder<> {
       unsigned lanes, llvm::ArrayRef<llvm::Value*> operands,
       llvm::function_ref<llvm::Value*(llvm::ArrayRef<llvm::Value*>)> operation);
 
+  // condition ? common() : rare(), as a branch.
+  llvm::Value* usually(llvm::Value* condition, llvm::function_ref<llvm::Value*()> common,
+                       llvm::function_ref<llvm::Value*()> rare);
+
   // The original with its operands' bases, and no promises that lane 0 may break.
   llvm::Instruction* clone_scalar(const llvm::Instruction& original,
                                   llvm::ArrayRef<llvm::Value*> operands);

@@ -7,7 +7,7 @@
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/mask_schedule.hpp"
 #include "compiler/cpu/passes.hpp"
-#include "compiler/cpu/widen/vector_builder.hpp"
+#include "compiler/cpu/widen/access_groups.hpp"
 #include "compiler/ir/builtins.hpp"
 
 namespace spoke::cpu {
@@ -150,6 +150,7 @@ class widener {
     BasicBlock& original = *graph_.blocks()[index];
     builder_.start_block(original, *blocks_[index].body);
     builder_.mask = blocks_[index].mask = mask_for(index);
+    groups_.collect(original, shapes_);
     for (llvm::Instruction& instruction : original) {
       if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
         llvm::AllocaInst* variable = incoming_value(*phi);
@@ -162,7 +163,8 @@ class widener {
         copy->setAlignment(array->getAlign());
         builder_.define(array, copy);
       } else if (!is_mere_hint(instruction)) {
-        const widened direct = translate(builder_, instruction);
+        widened direct = groups_.widen(builder_, instruction);
+        if (!direct) direct = translate(builder_, instruction);
         llvm::Value* result = direct ? *direct : run_by_lanes(builder_, instruction);
         if (!instruction.use_empty()) builder_.define(&instruction, result);
       }
@@ -217,6 +219,7 @@ class widener {
   shape_analysis shapes_;
   mask_schedule schedule_;
   vector_builder builder_;
+  access_groups groups_;
   llvm::Type* mask_type_;
   llvm::Value* all_lanes_;
   std::vector<block_state> blocks_;
