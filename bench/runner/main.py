@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from . import measure, toolchains
@@ -25,6 +26,11 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="run only benchmarks whose name contains one")
     add("--device", choices=["cpu", "gpu"], help="default: the GPU if there is one")
+    add(
+        "--opencl",
+        action="store_true",
+        help="run Spoke through OpenCL, against DPC++ on its driver or the cuda backend on a GPU",
+    )
     add("--rounds", type=int, default=7, help="samples of each implementation (default: 7)")
     add("--small", action="store_true", help="tiny sizes, only to check the results")
     add("--alone", action="store_true", help="leave out DPC++ and CUDA")
@@ -48,13 +54,16 @@ class Run:
         self.device: str = options.device or ("gpu" if toolchains.has_gpu() else "cpu")
         self.folder: Path = options.build_dir.absolute()
         self.cache = cache
-        self.toolchains = [toolchains.spoke(options.spoke)]
+        native = toolchains.spoke(options.spoke)
+        if self.device == "cpu":
+            peer = toolchains.dpcpp(options.dpcpp or os.environ.get("DPCPP_ROOT"))
+        elif options.opencl:
+            peer = replace(native, title="Spoke CUDA")
+        else:
+            peer = toolchains.cuda(options.nvcc, options.cuda_arch)
+        self.toolchains = [toolchains.through_opencl(native, peer) if options.opencl else native]
         if options.alone:
             return
-        if self.device == "gpu":
-            peer = toolchains.cuda(options.nvcc, options.cuda_arch)
-        else:
-            peer = toolchains.dpcpp(options.dpcpp or os.environ.get("DPCPP_ROOT"))
         if peer.compiler or self.prebuilt(peer, "kernels"):
             self.toolchains.append(peer)
         else:

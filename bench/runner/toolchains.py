@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
@@ -78,6 +78,12 @@ def spoke(given: str | None) -> Toolchain:
         headers = [*prefix.glob("include/sycl/**/*.hpp"), *BENCH.parent.glob("include/**/*.hpp")]
         tools.own_files = [*plugins, *headers]
     return tools
+
+
+def through_opencl(native: Toolchain, peer: Toolchain) -> Toolchain:
+    """Spoke's programs on the OpenCL drivers that the peer sees."""
+    selectors = {"cpu": "opencl:cpu", "gpu": "opencl:gpu"}
+    return replace(native, title="Spoke OCL", selectors=selectors, environment=peer.environment)
 
 
 def dpcpp(given: str | None) -> Toolchain:
