@@ -29,6 +29,7 @@ cl::opt<bool> small_indices("small-indices");
 cl::opt<bool> short_rows("short-rows");
 cl::opt<bool> width_one("width-one");
 cl::opt<bool> for_opencl("opencl", cl::desc("PTX for NVIDIA's OpenCL driver"));
+cl::list<std::string> lacks("lacks", cl::CommaSeparated, cl::desc("Features of a SPIR-V device"));
 cl::opt<bool> assembly("assembly", cl::desc("Print the target's code instead of IR"));
 
 spoke::compile_request request_from_options() {
@@ -47,6 +48,17 @@ spoke::compile_request request_from_options() {
   request.target.format_version = format_version;
   request.target.vectorize = !width_one;
   request.target.math_library = math_library;
+  if (architecture == "spirv") {
+    const auto has = [](const char* feature) { return !llvm::is_contained(lacks, feature); };
+    request.target.format = spoke::code_format::spirv;
+    request.target.spirv = {has("fp16"),
+                            has("fp64"),
+                            has("atomic64"),
+                            has("float_atomic_add"),
+                            has("system_scope"),
+                            has("generic_addresses"),
+                            1024};
+  }
   return request;
 }
 
@@ -74,7 +86,9 @@ void lower() {
   if (run.steps_run() == 0)
     spoke::fail(spoke::error_kind::invalid, "there is no step '{}'", only.getValue());
   spoke::verify(kernel, only);
-  if (assembly)
+  if (assembly && kernel.machine == nullptr)
+    llvm::outs() << target.emit(kernel);
+  else if (assembly)
     llvm::outs() << spoke::generate_code(kernel, llvm::CodeGenFileType::AssemblyFile);
   else
     llvm::outs() << *kernel.module;

@@ -1,7 +1,7 @@
 // The steps that lower a kernel for the CPU, in the order that target.cpp runs them.
 #pragma once
 
-#include "compiler/jit/kernel_module.hpp"
+#include "compiler/jit/common_steps.hpp"
 
 namespace spoke::cpu {
 
@@ -40,10 +40,6 @@ void bind_ids(kernel_module& kernel);
 // Only one thread ever sees a group's local memory.
 // Leaves: single-thread scope on atomics there and on group fences; system scope on the rest.
 void narrow_atomic_scopes(kernel_module& kernel);
-
-// Leaves: one return, two-way branches alone, and reducible loops that each have a preheader, one
-//         latch and their own exit blocks. Values leave a loop through a phi.
-void normalize_control_flow(kernel_module& kernel);
 
 // Gives each lane its own copy of a private array. Where all accesses have one size the copies
 // are interleaved, so that lanes that use the same index use adjacent memory:

@@ -61,35 +61,6 @@ void expand(llvm::MemIntrinsic& call) {
   call.eraseFromParent();
 }
 
-// The host's calling convention packs small structs this way. LLVM's scalarizer leaves it alone.
-void expand(llvm::BitCastInst& cast) {
-  auto* from = llvm::dyn_cast<llvm::FixedVectorType>(cast.getSrcTy());
-  auto* to = llvm::dyn_cast<llvm::FixedVectorType>(cast.getDestTy());
-  if ((from == nullptr) == (to == nullptr)) return;
-  llvm::FixedVectorType* vector = from ? from : to;
-  llvm::IRBuilder<> builder(&cast);
-  const std::uint64_t bits = vector->getScalarSizeInBits();
-  llvm::Type* part = builder.getIntNTy(bits);
-  llvm::Type* whole = builder.getIntNTy(bits * vector->getNumElements());
-  llvm::Value* source = cast.getOperand(0);
-  llvm::Value* result = llvm::Constant::getNullValue(from ? whole : to);
-  for (unsigned index = 0; index < vector->getNumElements(); ++index) {
-    if (from != nullptr) {
-      llvm::Value* element =
-          builder.CreateBitCast(builder.CreateExtractElement(source, index), part);
-      result = builder.CreateOr(
-          result, builder.CreateShl(builder.CreateZExt(element, whole), index * bits));
-    } else {
-      llvm::Value* element = builder.CreateTrunc(
-          builder.CreateLShr(builder.CreateBitCast(source, whole), index * bits), part);
-      result = builder.CreateInsertElement(
-          result, builder.CreateBitCast(element, to->getElementType()), index);
-    }
-  }
-  cast.replaceAllUsesWith(builder.CreateBitCast(result, cast.getDestTy()));
-  cast.eraseFromParent();
-}
-
 }  // namespace
 
 void scalarize(kernel_module& kernel) {
@@ -100,7 +71,7 @@ void scalarize(kernel_module& kernel) {
     if (auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(instruction))
       expand(*call);
     else if (auto* cast = llvm::dyn_cast<llvm::BitCastInst>(instruction))
-      expand(*cast);
+      expand_vector_cast(*cast);
   }
   run_llvm_passes(kernel, "function(scalarizer<load-store;variable-insert-extract>)");
 }

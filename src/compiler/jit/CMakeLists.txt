@@ -1,10 +1,13 @@
 add_library(spoke_jit STATIC
   apply_variant.cpp diagnostics.cpp generate_code.cpp index_by_bytes.cpp inline_calls.cpp
-  kernel_module.cpp lower_atomics.cpp pass_runner.cpp prepare_kernel.cpp purify_math.cpp)
+  kernel_module.cpp lower_atomics.cpp pass_runner.cpp prepare_kernel.cpp purify_math.cpp
+  entry_steps.cpp expand_math_intrinsics.cpp expand_vector_cast.cpp normalize_control_flow.cpp
+  report_failures.cpp)
 target_link_libraries(spoke_jit PUBLIC spoke_ir)
 
 add_library(spoke_targets STATIC target_for.cpp)
-target_link_libraries(spoke_targets PUBLIC spoke_target_cpu spoke_target_nvptx spoke_jit)
+target_link_libraries(spoke_targets PUBLIC spoke_target_cpu spoke_target_nvptx spoke_target_spirv
+  spoke_jit)
 
 add_library(spoke_compiler SHARED compile.cpp)
 target_link_libraries(spoke_compiler PRIVATE spoke_targets)

@@ -1,7 +1,6 @@
 add_library(spoke_target_nvptx STATIC
   branch_back_when_true.cpp
   build_entry.cpp
-  expand_math_intrinsics.cpp
   link_math.cpp
   lower_atomics.cpp
   lower_collectives.cpp

@@ -1,10 +1,7 @@
 #include <algorithm>
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <sycl/abi/builtins.hpp>
 
-#include "compiler/ir/builtins.hpp"
 #include "compiler/nvptx/passes.hpp"
 #include "support/error.hpp"
 #include "support/ptx_entry.hpp"
@@ -37,57 +34,6 @@ void state_block_size(llvm::Function& entry, const kernel_variant& variant) {
     entry.addFnAttr("nvvm.maxntid", std::to_string(ptx_max_group_size));
   else
     entry.addFnAttr("nvvm.reqntid", fmt::format("{},{},{}", x, y, z));
-}
-
-void skip_threads_past_the_range(llvm::Function& entry, unsigned dimensions) {
-  llvm::BasicBlock& start = entry.getEntryBlock();
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(start))
-    if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-        variable && variable->isStaticAlloca() && variable != &start.front())
-      variable->moveBefore(start.begin());
-  llvm::BasicBlock* body = start.splitBasicBlock(start.getFirstNonPHIOrDbgOrAlloca(), "body");
-  auto* outside = llvm::BasicBlock::Create(entry.getContext(), "outside", &entry);
-  llvm::IRBuilder<> builder(outside);
-  builder.CreateRetVoid();
-
-  start.getTerminator()->eraseFromParent();
-  builder.SetInsertPoint(&start);
-  llvm::SmallVector<llvm::Value*> inside;
-  for (unsigned axis = 0; axis < dimensions; ++axis) {
-    const auto ask = [&](builtin which) {
-      return call_builtin(builder, which, builder.getInt64Ty(), {builder.getInt32(axis)});
-    };
-    llvm::Value* id = ask(builtin::global_id);
-    inside.push_back(builder.CreateICmpULT(id, ask(builtin::global_size)));
-  }
-  builder.CreateCondBr(builder.CreateAnd(inside), body, outside);
-}
-
-bool writes_to_closure(const llvm::Function& entry) {
-  llvm::SmallVector<const llvm::Value*> objects;
-  for (const llvm::Instruction& instruction : llvm::instructions(entry)) {
-    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
-      llvm::getUnderlyingObjects(store->getPointerOperand(), objects, nullptr, 0);
-    else if (const auto* transfer = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
-      llvm::getUnderlyingObjects(transfer->getDest(), objects, nullptr, 0);
-  }
-  return llvm::is_contained(objects, entry.getArg(closure_parameter));
-}
-
-// The host cannot name shared or private memory, and a global address is also its generic one.
-void load_global_pointers(llvm::Function& entry) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(entry))) {
-    auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-    if (load == nullptr || !load->getType()->isPointerTy() ||
-        llvm::getUnderlyingObject(load->getPointerOperand(), 0) != entry.getArg(closure_parameter))
-      continue;
-    llvm::IRBuilder<> builder(load);
-    llvm::LoadInst* global = builder.CreateAlignedLoad(builder.getPtrTy(global_space),
-                                                       load->getPointerOperand(), load->getAlign());
-    global->copyMetadata(*load);
-    load->replaceAllUsesWith(builder.CreateAddrSpaceCast(global, load->getType()));
-    load->eraseFromParent();
-  }
 }
 
 }  // namespace
@@ -133,12 +79,12 @@ void build_entry(kernel_module& kernel) {
   // is written to, as a mutable member allows, needs a copy for each thread instead.
   const auto grid_constant = llvm::Attribute::get(entry->getContext(), "nvvm.grid_constant");
   entry->addParamAttr(frame_parameter, grid_constant);
-  if (!writes_to_closure(*entry)) {
+  if (!writes_to_closure(*entry->getArg(closure_parameter))) {
     entry->addParamAttr(closure_parameter, grid_constant);
-    load_global_pointers(*entry);
+    load_global_pointers(*entry->getArg(closure_parameter));
   }
   if (request.variant.kind == launch_kind::range)
-    skip_threads_past_the_range(*entry, request.variant.dimensions);
+    skip_items_past_the_range(*entry, request.variant.dimensions);
 }
 
 llvm::Argument* local_memory_parameter_of(llvm::Function& entry) {

@@ -5,11 +5,10 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "compiler/jit/kernel_module.hpp"
+#include "compiler/jit/common_steps.hpp"
 
 namespace spoke::nvptx {
 
-inline constexpr unsigned global_space = 1;
 inline constexpr unsigned shared_space = 3;
 
 // Needs:  what `prepare_kernel` leaves.
@@ -29,11 +28,6 @@ void lower_printf(kernel_module& kernel);
 // Needs:  calls to the math built-ins not yet inlined.
 // Leaves: no math built-ins: rsqrt and the native functions are approximating instructions.
 void use_math_instructions(kernel_module& kernel);
-
-// Needs:  nothing.
-// Leaves: scalar calls to the C library's names for frem, and for the math intrinsics that PTX has
-//         no instruction for. Rounding to an integer, which libclc lacks, becomes instructions.
-void expand_math_intrinsics(kernel_module& kernel);
 
 // Needs:  math intrinsics expanded.
 // Leaves: definitions of the C math functions, from libdevice or libclc. Reads neither if the

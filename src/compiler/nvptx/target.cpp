@@ -66,7 +66,7 @@ void lower(pass_runner& run) {
   run("lower_collectives", nvptx::lower_collectives);
   run("lower_printf", nvptx::lower_printf);
   run("use_math_instructions", nvptx::use_math_instructions);
-  run("expand_math_intrinsics", nvptx::expand_math_intrinsics);
+  run("expand_math_intrinsics", expand_math_intrinsics);
   run("build_entry", nvptx::build_entry);
   run("lower_failures", nvptx::lower_failures);
   run("lower_ids", nvptx::lower_ids);  // after all the steps that ask for ids

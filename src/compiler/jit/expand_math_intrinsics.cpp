@@ -1,12 +1,13 @@
 #include <string>
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/math_functions.hpp"
-#include "compiler/nvptx/passes.hpp"
+#include "compiler/jit/common_steps.hpp"
 
-namespace spoke::nvptx {
+namespace spoke {
 namespace {
 
 namespace intrinsic = llvm::Intrinsic;
@@ -174,4 +175,4 @@ void expand_math_intrinsics(kernel_module& kernel) {
   }
 }
 
-}  // namespace spoke::nvptx
+}  // namespace spoke

@@ -2,10 +2,10 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "compiler/cpu/passes.hpp"
+#include "compiler/jit/common_steps.hpp"
 #include "compiler/jit/pass_runner.hpp"
 
-namespace spoke::cpu {
+namespace spoke {
 
 void normalize_control_flow(kernel_module& kernel) {
   llvm::Function& item = *kernel.entry;
@@ -23,4 +23,4 @@ void normalize_control_flow(kernel_module& kernel) {
   run_llvm_passes(kernel, "function(fix-irreducible,loop-simplify,lcssa)");
 }
 
-}  // namespace spoke::cpu
+}  // namespace spoke

@@ -1,0 +1,29 @@
+find_path(SPOKE_SPIRV_HEADERS spirv/unified1/spirv.hpp REQUIRED)
+
+add_library(spoke_target_spirv STATIC
+  assign_address_spaces.cpp
+  build_entry.cpp
+  check_features.cpp
+  expand_intrinsics.cpp
+  expand_memory_intrinsics.cpp
+  expand_rare_arithmetic.cpp
+  flatten_constants.cpp
+  instructions.cpp
+  legalize_integers.cpp
+  lower_atomics.cpp
+  lower_collectives.cpp
+  lower_failures.cpp
+  lower_ids.cpp
+  lower_math.cpp
+  lower_printf.cpp
+  module_writer.cpp
+  opcodes.cpp
+  split_values.cpp
+  target.cpp
+  write_kernel.cpp)
+target_include_directories(spoke_target_spirv SYSTEM PRIVATE ${SPOKE_SPIRV_HEADERS})
+target_link_libraries(spoke_target_spirv PUBLIC spoke_jit spoke_ir)
+# Reading these takes longer than compiling most of the passes.
+target_precompile_headers(spoke_target_spirv PRIVATE
+  <fmt/core.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h> <llvm/Target/TargetMachine.h> <llvm/Transforms/Utils/BasicBlockUtils.h>)
