@@ -42,8 +42,7 @@ struct spirv_frame {
   std::uint64_t launch_number;
 };
 
-// The most local memory that code takes for itself; `kernel_properties::reserved_local_bytes` has
-// each kernel's share. The device does not offer it as local memory.
+// The most local memory that code takes for itself. The device does not offer it as local memory.
 constexpr std::uint64_t spirv_reserved_local_bytes(std::uint32_t max_group_size,
                                                    std::uint32_t smallest_sub_group_size) {
   return (std::uint64_t{max_group_size} / smallest_sub_group_size + 2) * 8;

@@ -57,6 +57,9 @@ TEST(launch_limits, name_the_limit_and_the_value_asked_for) {
       {{nullptr, "", "k", 1, 1, 0, {32, 16, 1}}, fits, kernel_not_supported, "at most 256"}};
   for (const row& r : rows)
     expect_failure(r.kind, r.words, [&] { check_launch(r.kernel, r.launch, device); });
+  check_driver_limit(plain, fits, device, 256);
+  expect_failure(nd_range, "256 work-items per group; the driver of 'small' runs at most 255",
+                 [&] { check_driver_limit(plain, fits, device, 255); });
   expect_failure(memory_allocation, "needs 1 more",
                  [&] { check_local_memory(plain, fits, device, 1); });
 }

@@ -203,6 +203,8 @@ TEST(cpu_loading, keeps_libraries_apart_with_or_without_their_files) {
 
 // Keeps what it was asked to load.
 struct recorded_kernel : backend::kernel {
+  std::string driver_binary() const override { return "built " + code; }
+
   std::string code;
   kernel_variant variant;
   std::uint32_t sub_group_size = 0;
@@ -240,6 +242,11 @@ class table : public cache, public backend::context {
     kernel->sub_group_size = request.sub_group_size;
     return kernel;
   }
+  std::unique_ptr<backend::kernel> load_driver_binary(backend::device&, const compile_request&,
+                                                      const compiled_kernel& kept) override {
+    offered_binaries.push_back(kept.code);
+    return takes_binaries ? std::make_unique<recorded_kernel>() : nullptr;
+  }
   void* allocate(backend::device*, backend::memory_kind, std::size_t, std::size_t) override {
     return nullptr;
   }
@@ -249,6 +256,8 @@ class table : public cache, public backend::context {
   spoke::abi::image image{};
   spoke::abi::kernel kernels[200]{};
   std::atomic<int> loads = 0;
+  std::vector<std::string> offered_binaries;
+  bool takes_binaries = true;
   std::function<void(const compile_request&)> while_loading = [](const compile_request&) {};
   cpu_device cpu;
   code_store store{fake_compiler()};
@@ -327,6 +336,28 @@ TEST_F(table, tries_again_after_a_failure) {
   };
   EXPECT_EQ(message_of(error_kind::memory_allocation, [&] { find(); }), "not now");
   EXPECT_EQ(find().code, "code");
+}
+
+TEST_F(table, reuses_what_a_slow_driver_built_until_the_driver_refuses_it) {
+  struct slow_device final : backend::device {
+    explicit slow_device(const backend::device& like) : model(like) {}
+    const backend::device_info& info() const override { return model.info(); }
+    const compile_target& target() const override { return model.target(); }
+    bool gains_from_kept_binaries() const override { return true; }
+    const backend::device& model;
+  } device(*cpu.device);
+  const auto start_program = [&] {
+    return kernel_table(*this, device, &store)
+        .find(kernels[0], {})
+        .properties.instructions_per_item;
+  };
+  const std::uint64_t compiler_run = start_program();
+  EXPECT_EQ(start_program(), compiler_run);
+  EXPECT_EQ(offered_binaries, std::vector<std::string>{"built code"});
+  EXPECT_EQ(loads, 1);
+  takes_binaries = false;
+  EXPECT_EQ(start_program(), compiler_run);
+  EXPECT_EQ(loads, 2);
 }
 
 TEST_F(table, refuses_an_unknown_image_format) {

@@ -17,6 +17,10 @@ namespace {
 constexpr cl_device_info single_atomic_capabilities = 0x4231;
 constexpr cl_bitfield global_and_local_atomic_add = (1U << 1U) | (1U << 17U);
 
+// A CPU driver keeps a whole group's private memory on one stack. Larger groups gain nothing, and
+// would not fit for kernels that keep many values across a barrier.
+constexpr std::uint32_t largest_cpu_group = 2048;
+
 [[noreturn]] void refuse(std::string cause, std::string remedy) {
   throw backend::unavailable(backend::outcome::unusable, std::move(cause), std::move(remedy));
 }
@@ -137,6 +141,8 @@ void device::describe_for_spirv(const device_query& query) {
 
   info_.max_group_size =
       std::max<std::size_t>(query.get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
+  const bool is_cpu = info_.type == backend::device_type::cpu;
+  if (is_cpu) info_.max_group_size = std::min(info_.max_group_size, largest_cpu_group);
   std::vector<std::size_t> by_axis = query.sizes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
   by_axis.resize(3, 1);
   // A group may run flat along axis 0.
@@ -144,7 +150,6 @@ void device::describe_for_spirv(const device_query& query) {
   for (int axis = 0; axis < 3; ++axis)
     info_.max_local_size[axis] = std::clamp<std::size_t>(by_axis[axis], 1, info_.max_group_size);
 
-  const bool is_cpu = info_.type == backend::device_type::cpu;
   info_.sub_group_sizes = sub_group_sizes_of(query, is_pocl());
   const std::uint32_t wanted = is_cpu && info_.vector_bytes < 64 ? 8 : 16;
   const auto nearest = std::ranges::lower_bound(info_.sub_group_sizes, wanted);

@@ -81,7 +81,6 @@ llvm::GlobalVariable* add_local_variable(kernel_module& kernel, llvm::Type* type
       *kernel.module, type, false, llvm::GlobalValue::InternalLinkage, llvm::PoisonValue::get(type),
       name, nullptr, llvm::GlobalValue::NotThreadLocal, local_space);
   variable->setAlignment(llvm::Align(8));
-  kernel.properties.reserved_local_bytes += kernel.module->getDataLayout().getTypeAllocSize(type);
   return variable;
 }
 

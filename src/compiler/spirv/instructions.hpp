@@ -50,7 +50,7 @@ inline constexpr unsigned all_memory = unsigned{spv::MemorySemanticsWorkgroupMem
 
 void add_barrier(llvm::IRBuilderBase& builder, spv::Scope scope);
 
-// Counts towards `reserved_local_bytes`.
+// All of a kernel's must fit in `spirv_reserved_local_bytes`.
 llvm::GlobalVariable* add_local_variable(kernel_module& kernel, llvm::Type* type,
                                          llvm::StringRef name);
 
