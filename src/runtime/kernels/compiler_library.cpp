@@ -62,11 +62,15 @@ struct reply {
 // may still launch new kernels. Those go to a second LLVM, in a loader namespace of its own.
 std::atomic<bool> is_exiting = false;
 
+// PoCL makes its LLVM and clang global, and their templates would take the place of our LLVM's.
+bool has_global_llvm() { return dlsym(RTLD_DEFAULT, "LLVMContextCreate") != nullptr; }
+
 compile_function* open_own_copy(const std::filesystem::path& file) {
   static void* const library = [&] {
     void* const handle = dlmopen(LM_ID_NEWLM, file.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (handle == nullptr)
-      fail(error_kind::runtime, "cannot load {} at exit: {}", file.string(), dlerror());
+      fail(error_kind::runtime, "cannot load {} into a namespace of its own: {}", file.string(),
+           dlerror());
     return handle;
   }();
   return reinterpret_cast<compile_function*>(dlsym(library, compile_symbol));
@@ -84,7 +88,7 @@ std::optional<std::string> compiler_library::identity() const {
 }
 
 compiled_kernel compiler_library::compile(const compile_request& request) const {
-  const bool needs_own_copy = is_exiting.load();
+  const bool needs_own_copy = is_exiting.load() || has_global_llvm();
   compile_function* entry = nullptr;
   try {
     entry = needs_own_copy ? open_own_copy(file_)
