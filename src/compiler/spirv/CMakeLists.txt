@@ -8,6 +8,7 @@ add_library(spoke_target_spirv STATIC
   expand_memory_intrinsics.cpp
   expand_rare_arithmetic.cpp
   flatten_constants.cpp
+  hide_negations.cpp
   instructions.cpp
   legalize_integers.cpp
   lower_atomics.cpp
@@ -20,6 +21,7 @@ add_library(spoke_target_spirv STATIC
   opcodes.cpp
   split_values.cpp
   target.cpp
+  unify_barriers.cpp
   write_kernel.cpp)
 target_include_directories(spoke_target_spirv SYSTEM PRIVATE ${SPOKE_SPIRV_HEADERS})
 target_link_libraries(spoke_target_spirv PUBLIC spoke_jit spoke_ir)

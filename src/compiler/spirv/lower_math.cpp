@@ -73,6 +73,17 @@ Value* call_ilogb(llvm::IRBuilderBase& builder, Value* x) {
   return builder.CreateSelect(builder.CreateFCmpUNO(x, x), builder.getInt32(FP_ILOGBNAN), exponent);
 }
 
+// PoCL loses the sign of a result that underflows. It is negative where floor(x) is odd.
+Value* call_tgamma(llvm::IRBuilderBase& builder, Value* x) {
+  llvm::Type* real = x->getType();
+  Value* gamma = call_opencl(builder, Tgamma, real, {x});
+  Value* half = builder.CreateFMul(x, llvm::ConstantFP::get(real, 0.5));
+  Value* fraction = builder.CreateFSub(half, call_opencl(builder, Floor, real, {half}));
+  Value* sign = builder.CreateFSub(llvm::ConstantFP::get(real, 0.5), fraction);
+  Value* is_zero = builder.CreateFCmpOEQ(gamma, llvm::ConstantFP::getZero(real));
+  return builder.CreateSelect(is_zero, call_opencl(builder, Copysign, real, {gamma, sign}), gamma);
+}
+
 // Null if the call is not to math.
 Value* lower(llvm::CallInst& call) {
   llvm::IRBuilder<> builder(&call);
@@ -85,6 +96,7 @@ Value* lower(llvm::CallInst& call) {
     function = look_up(intrinsics, name.split('.').first);
   if (!function) return nullptr;
   if (function == Ilogb) return call_ilogb(builder, arguments[0]);
+  if (function == Tgamma) return call_tgamma(builder, arguments[0]);
   if (function == Clz || function == Ctz) arguments.pop_back();
   if (arguments.back()->getType()->isPointerTy())
     return call_with_output(builder, *function, arguments);

@@ -32,10 +32,16 @@ void lower_printf(kernel_module& kernel);
 // Leaves: no math built-ins.
 void use_native_math(kernel_module& kernel);
 
-// Needs:  barriers lowered; optimised IR, since a failure that cannot happen would cost speed.
-// Leaves: for each failure or trap, code that writes to the stream's log and returns. The rest of
-//         the work-group returns at its next barrier.
+// Needs:  optimised IR, since a failure that cannot happen would cost speed.
+// Leaves: for each failure or trap, code that writes to the stream's log, and a return that has the
+//         metadata `failure_mark`.
 void lower_failures(kernel_module& kernel);
+inline constexpr llvm::StringLiteral failure_mark = "spoke.failure";
+
+// Needs:  barriers and failures lowered.
+// Leaves: one place for all work-group barriers if the kernel may fail, or has one in a branch and
+//         the driver cannot take that. After a failure, the rest of the group returns there.
+void unify_barriers(kernel_module& kernel);
 
 // Needs:  nothing.
 // Leaves: arrays of integers as the only constants in memory. One that holds pointers, which
@@ -54,6 +60,12 @@ void expand_intrinsics(kernel_module& kernel);
 // Needs:  intrinsics expanded.
 // Leaves: no vector, and no struct or array as a value but the result of a cmpxchg.
 void split_values(kernel_module& kernel);
+
+// Intel's CPU driver takes a negated float to be the same in all work-items, and may crash if one
+// lives across a barrier. It makes a negation of every equivalent that it can see through.
+// Needs:  no vectors; collectives lowered, and atomics not yet.
+// Leaves: no fneg in a kernel with barriers or collectives, but an xor with a value from the frame.
+void hide_negations(kernel_module& kernel);
 
 // Needs:  no vectors.
 // Leaves: no freeze; only logic, selects and phis on booleans; no division or conversion to or from

@@ -30,11 +30,13 @@ void lower(pass_runner& run) {
   run("use_native_math", spirv::use_native_math);
   run("optimize", optimize);  // before the steps below, whose work it would undo
   run("lower_failures", spirv::lower_failures);
+  run("unify_barriers", spirv::unify_barriers);
   run("flatten_constants", spirv::flatten_constants);
   run("expand_memory_intrinsics", spirv::expand_memory_intrinsics);
   run("expand_math_intrinsics", expand_math_intrinsics);
   run("expand_intrinsics", spirv::expand_intrinsics);
   run("split_values", spirv::split_values);
+  run("hide_negations", spirv::hide_negations);
   run("expand_rare_arithmetic", spirv::expand_rare_arithmetic);
   run("normalize_control_flow", normalize_control_flow);
   run("legalize_integers", spirv::legalize_integers);
