@@ -26,9 +26,6 @@ struct early_object {
 class exiting : public test::on_every_device {
  protected:
   void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
-
-  // For the process that exits. Each driver must compile, whatever earlier runs have left.
-  static void turn_caches_off() { setenv("SPOKE_CACHE_MAX_MB", "0", 1); }
 };
 
 TEST_P(exiting, lets_an_object_older_than_the_driver_write_back_and_free) {
@@ -45,24 +42,34 @@ TEST_P(exiting, lets_an_object_older_than_the_driver_write_back_and_free) {
   EXPECT_EXIT(run(), testing::ExitedWithCode(0), "wrote back 42");
 }
 
-TEST_P(exiting, lets_a_static_object_launch_a_new_kernel) {
+TEST_P(exiting, lets_a_static_object_launch_a_known_kernel_and_explains_a_refused_new_one) {
   struct late_user {
     ~late_user() {
       int result = 0;
-      const sycl::event doubled = queue.single_task([number = number] { *number *= 2; });
-      queue.copy(number, &result, 1, doubled).wait();
-      std::fprintf(stderr, "doubled to %d", result);
+      add();
+      try {
+        queue.single_task([number = number] { *number *= 2; });
+      } catch (const sycl::exception& refusal) {
+        std::fprintf(stderr, "%s ", refusal.what());
+      }
+      queue.copy(number, &result, 1).wait();
+      std::fprintf(stderr, "reached %d", result);
+    }
+    void add() {
+      queue.single_task([number = number] { *number += 10; });
     }
     sycl::queue queue;
     int* number = sycl::malloc_device<int>(1, queue);
   };
   const auto run = [&] {
-    turn_caches_off();
-    static late_user user{queue};
-    queue.single_task([number = user.number] { *number = 21; }).wait();
+    static late_user user{sycl::queue(device, sycl::property::queue::in_order())};
+    user.queue.fill(user.number, 1, 1);
+    user.add();
     std::exit(0);
   };
-  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "doubled to 42");
+  const bool is_opencl = device.get_backend() == sycl::backend::opencl;
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0),
+              is_opencl ? "compiler has shut down.*reached 21" : "reached 42");
 }
 
 }  // namespace

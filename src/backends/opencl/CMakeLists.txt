@@ -3,6 +3,7 @@ add_library(spoke_backend_opencl STATIC
   context.cpp
   device.cpp
   driver.cpp
+  exit_watch.cpp
   kernel.cpp
   memory_support.cpp
   native_context.cpp

@@ -1,12 +1,7 @@
 #include "backends/opencl/driver.hpp"
 
-#include <atomic>
-#include <cstdlib>
-
 namespace spoke::opencl {
 namespace {
-
-std::atomic<bool> has_exited = false;
 
 std::string name_of(cl_int result) {
 #define SPOKE_NAME(code) \
@@ -52,12 +47,6 @@ error describe(cl_int result, error_kind kind, std::string_view action) {
           fmt::format("cannot {}: the OpenCL driver reports {}.{}", action, name_of(result),
                       lacks_memory ? " Free some memory first." : "")};
 }
-
-void watch_for_exit() {
-  std::atexit([] { has_exited.store(true); });
-}
-
-bool drivers_may_be_gone() { return has_exited.load(); }
 
 owned<cl_event> enqueue_marker(const cl_icd_dispatch& cl, cl_command_queue queue, cl_int& result) {
   cl_event event = nullptr;

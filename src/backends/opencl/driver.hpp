@@ -5,6 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "backends/opencl/exit_watch.hpp"
 #include "backends/opencl/icd/platform.hpp"
 #include "support/error.hpp"
 
@@ -17,11 +18,6 @@ inline void check(cl_int result, std::string_view action) {
   if (result != CL_SUCCESS) [[unlikely]]
     throw describe(result, error_kind::runtime, action);
 }
-
-// Call it once a driver has started. From the moment at exit when that driver's static objects may
-// be gone, `drivers_may_be_gone` is true, and nothing is given back to any driver.
-void watch_for_exit();
-bool drivers_may_be_gone();
 
 template <typename Handle>
 struct releaser {

@@ -23,6 +23,7 @@ native_context::native_context(std::span<backend::device* const> members)
   handle_ =
       create("start using " + devices.front()->info().name, cl.clReleaseContext, cl.clCreateContext,
              properties.data(), static_cast<cl_uint>(ids.size()), ids.data(), nullptr, nullptr);
+  watch_context(*this);
 }
 
 cl_command_queue native_context::add_queue(const device& owner, bool profiles) {

@@ -15,6 +15,7 @@ class native_context {
  public:
   // They are devices of one OpenCL platform.
   explicit native_context(std::span<backend::device* const> members);
+  ~native_context() { forget_context(*this); }
 
   cl_context handle() const { return handle_.get(); }
 

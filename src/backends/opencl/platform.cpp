@@ -37,7 +37,7 @@ class platform final : public backend::platform {
 std::unique_ptr<backend::platform> make_platform(const icd::platform& driver,
                                                  std::vector<backend::refusal>& refusals) {
   auto made = std::make_unique<platform>(driver, refusals);
-  watch_for_exit();
+  note_driver_start();
   return made;
 }
 

@@ -51,12 +51,18 @@ owned<cl_program> build_program(native_context& context, const device& owner, pr
                                 const std::string& code, std::string_view kernel_name) {
   const std::string action =
       fmt::format("build kernel '{}' for {}", kernel_name, owner.info().name);
+  if (compilers_may_be_gone())
+    fail(error_kind::build,
+         "cannot {}: the program is exiting, and the OpenCL driver's compiler has shut down. "
+         "Launch the kernel once before main returns.",
+         action);
   owned<cl_program> program = create_program(context, owner, source, code, action);
   const char* options = !owner.takes_ptx() && owner.info().rounds_float_division
                             ? "-cl-fp32-correctly-rounded-divide-sqrt"
                             : "";
   cl_device_id id = owner.id();
   const cl_int result = context.cl.clBuildProgram(program.get(), 1, &id, options, nullptr, nullptr);
+  note_build();
   if (result == CL_SUCCESS) return program;
   const std::string log = build_log(owner, program.get());
   fail(error_kind::build, "{}{}{}", describe(result, error_kind::build, action).what(),
