@@ -84,7 +84,4 @@ class platform {
   virtual std::unique_ptr<context> create_context(std::span<device* const> devices) = 0;
 };
 
-// Each backend has one function of this type. It throws to say why the backend has no devices.
-using discover_function = std::vector<std::unique_ptr<platform>>();
-
 }  // namespace spoke::backend

@@ -8,7 +8,7 @@ namespace spoke::runtime {
 
 std::vector<known_backend> known_backends() {
   using backend::device_type;
-  const backend::driver cuda{"", "libcuda.so.1", [](auto&) { return cuda::discover(); }};
+  const backend::driver cuda{"", "libcuda.so.1", cuda::discover};
   const backend::driver cpu{"", "", [](auto&) { return cpu::discover(); }};
   return {{sycl::backend::cuda, device_type::gpu, {cuda}},
           {sycl::backend::native_cpu, device_type::cpu, {cpu}},

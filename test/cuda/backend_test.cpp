@@ -32,27 +32,31 @@ testing::AssertionResult fails_saying(std::string_view text, Action action) {
 class cuda_discovery : public testing::Test {
  protected:
   cuda_discovery() { fake = {}; }
+
+  std::vector<backend::refusal> refusals;
 };
 
 TEST_F(cuda_discovery, says_why_there_is_no_device) {
+  const auto start = [&] { discover(refusals); };
   fake.init_result = status::no_device;
-  EXPECT_TRUE(fails_saying("CUDA_VISIBLE_DEVICES", discover));
+  EXPECT_TRUE(fails_saying("CUDA_VISIBLE_DEVICES", start));
   fake.init_result = status::system_driver_mismatch;
-  EXPECT_TRUE(fails_saying("cannot start the NVIDIA driver: CUDA_ERROR_FAKE", discover));
+  EXPECT_TRUE(fails_saying("cannot start the NVIDIA driver: CUDA_ERROR_FAKE", start));
   fake = {};
   fake.version = 11020;
-  EXPECT_TRUE(fails_saying("supports CUDA 11.2, and Spoke needs CUDA 11.4", discover));
-  fake = {};
-  fake.major_capabilities = {6};
-  EXPECT_TRUE(fails_saying("compute capability 6.0, and Spoke needs 7.0", discover));
+  EXPECT_TRUE(fails_saying("supports CUDA 11.2, and Spoke needs CUDA 11.4", start));
 }
 
 TEST_F(cuda_discovery, lists_the_usable_gpus_as_one_platform_without_a_context) {
   fake.major_capabilities = {8, 6, 9};
-  const auto platforms = discover();
+  const auto platforms = discover(refusals);
   ASSERT_EQ(platforms.size(), 1U);
   ASSERT_EQ(platforms[0]->devices().size(), 2U);
   EXPECT_EQ(platforms[0]->devices()[1]->target().architecture, "sm_90");
+  EXPECT_EQ(platforms[0]->devices()[1]->info().uuid, std::string(15, '\0') + '\2');
+  ASSERT_EQ(refusals.size(), 1U);
+  EXPECT_TRUE(refusals[0].cause.ends_with("capability 6.0, and Spoke needs 7.0 or later"));
+  EXPECT_EQ(refusals[0].remedy, "Use a Volta or later GPU.");
   platforms[0]->create_context(platforms[0]->devices());
   EXPECT_EQ(fake.contexts_retained, 0);
 }
@@ -91,7 +95,7 @@ class cuda_stream : public cuda_discovery {
     return stream->run(work);
   }
 
-  std::vector<std::unique_ptr<backend::platform>> platforms = discover();
+  std::vector<std::unique_ptr<backend::platform>> platforms = discover(refusals);
   backend::device& gpu = *platforms[0]->devices()[0];
   std::unique_ptr<backend::context> context = platforms[0]->create_context(platforms[0]->devices());
   std::unique_ptr<backend::kernel> code = context->load(gpu, {}, {}, {});

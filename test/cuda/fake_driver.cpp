@@ -25,6 +25,7 @@ status cuDriverGetVersion(int* version) { return give(version, fake.version); }
 status cuGetErrorName(status, const char** name) { return give(name, "CUDA_ERROR_FAKE"); }
 status cuDeviceGetCount(int* count) { return give(count, fake.major_capabilities.size()); }
 status cuDeviceGet(device_handle* device, int ordinal) { return give(device, ordinal); }
+status cuDeviceGetUuid_v2(char* uuid, device_handle device) { return give(uuid + 15, device); }
 status cuDeviceTotalMem_v2(std::size_t* bytes, device_handle) { return give(bytes, 1 << 30); }
 
 status cuDeviceGetAttribute(int* value, device_attribute which, device_handle device) {

@@ -4,6 +4,6 @@
 
 namespace spoke::cpu {
 
-backend::discover_function discover;
+std::vector<std::unique_ptr<backend::platform>> discover();
 
 }  // namespace spoke::cpu

@@ -26,8 +26,10 @@ device::device(int ordinal, nvidia::driver_version version, const nvidia::math_l
   const std::uint32_t major = attribute(compute_capability_major);
   const std::uint32_t minor = attribute(compute_capability_minor);
   if (major < nvidia::oldest_major_capability)
-    fail(error_kind::runtime, "{} has compute capability {}.{}, and Spoke needs {}.0 or later.",
-         name.data(), major, minor, nvidia::oldest_major_capability);
+    fail(
+        error_kind::runtime,
+        "{} has compute capability {}.{}, and Spoke needs {}.0 or later. Use a Volta or later GPU.",
+        name.data(), major, minor, nvidia::oldest_major_capability);
 
   target_ = nvidia::target_of(code_format::ptx, major, minor, version, math);
 
@@ -36,6 +38,8 @@ device::device(int ordinal, nvidia::driver_version version, const nvidia::math_l
   info_.vendor = "NVIDIA Corporation";
   info_.version = fmt::format("{}.{}", major, minor);
   info_.driver_version = version.text();
+  info_.uuid.resize(16);
+  if (driver.get_device_uuid(info_.uuid.data(), handle_) != status::success) info_.uuid.clear();
   info_.vendor_id = nvidia::pci_vendor_id;
   info_.compute_units = attribute(multiprocessor_count);
   info_.clock_mhz = attribute(clock_khz) / 1000;

@@ -1,6 +1,5 @@
 #include "backends/cuda/discover.hpp"
 
-#include <optional>
 #include <utility>
 
 #include "backends/cuda/context.hpp"
@@ -48,30 +47,30 @@ driver_version start_driver() {
 }
 
 // One GPU that Spoke cannot use does not hide the others.
-std::vector<std::unique_ptr<device>> usable_devices(driver_version version) {
+std::vector<std::unique_ptr<device>> usable_devices(driver_version version,
+                                                    std::vector<backend::refusal>& refusals) {
   int count = 0;
   check(driver.get_device_count(&count), "count the NVIDIA GPUs");
+  if (count == 0) throw describe(status::no_device, error_kind::runtime, "find an NVIDIA GPU");
   const nvidia::math_library math = nvidia::find_math_library();
   std::vector<std::unique_ptr<device>> devices;
-  std::optional<error> refusal;
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     try {
       devices.push_back(std::make_unique<device>(ordinal, version, math));
     } catch (const error& reason) {
-      refusal = reason;
+      const backend::unavailable problem = backend::as_unavailable(reason);
+      refusals.push_back({fmt::format("GPU {}", ordinal), problem.cause, problem.remedy});
     }
   }
-  if (devices.empty())
-    throw refusal.value_or(describe(status::no_device, error_kind::runtime, "find an NVIDIA GPU"));
   return devices;
 }
 
 }  // namespace
 
-std::vector<std::unique_ptr<backend::platform>> discover() {
+std::vector<std::unique_ptr<backend::platform>> discover(std::vector<backend::refusal>& refusals) {
   const driver_version version = start_driver();
   std::vector<std::unique_ptr<backend::platform>> platforms;
-  platforms.push_back(std::make_unique<platform>(version, usable_devices(version)));
+  platforms.push_back(std::make_unique<platform>(version, usable_devices(version, refusals)));
   return platforms;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "backend/device.hpp"
+#include "backend/driver.hpp"
 
 namespace spoke::cuda {
 
-backend::discover_function discover;
+// See backend::driver::start.
+std::vector<std::unique_ptr<backend::platform>> discover(std::vector<backend::refusal>& refusals);
 
 }  // namespace spoke::cuda

@@ -74,6 +74,7 @@ inline constexpr unsigned stream_non_blocking = 1;
   X(get_device_count, cuDeviceGetCount, int*)                                                    \
   X(get_device, cuDeviceGet, device_handle*, int)                                                \
   X(get_device_name, cuDeviceGetName, char*, int, device_handle)                                 \
+  X(get_device_uuid, cuDeviceGetUuid_v2, char*, device_handle)                                   \
   X(get_device_memory, cuDeviceTotalMem_v2, std::size_t*, device_handle)                         \
   X(get_device_attribute, cuDeviceGetAttribute, int*, device_attribute, device_handle)           \
   X(retain_primary_context, cuDevicePrimaryCtxRetain, context_handle*, device_handle)            \
