@@ -167,7 +167,7 @@ class Selectors(Machine):
         self.assertEqual(self.application(*kinds), ["g;g;native;a;c;", "g", "native", "a"])
 
     def test_filter_selector_counts_among_the_devices_that_match(self) -> None:
-        for name, kind in ("ag", "bg", "ca", "dc", "ec"):
+        for name, kind in zip("abcde", "ggacc"):
             self.install(name, devices=kind)
         rows = {
             "gpu": "a",
@@ -238,7 +238,7 @@ class RealDrivers(Machine):
             self.assertIn("7.1", driver(report, file)["remedy"])
 
     def test_an_older_pocl_neither_hides_nor_crashes_a_newer_one(self) -> None:
-        for old, new in ("ab", "ba"):
+        for old, new in (("a", "b"), ("b", "a")):
             older = self.register(old, self.real("DEBIAN_POCL"))
             newer = self.register(new, self.real("POCL"))
             report = self.report()

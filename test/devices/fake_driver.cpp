@@ -190,6 +190,7 @@ void start() {
   setenv("FAKE_DRIVER_STARTED", "1", 1);
   while (has_fault("hang")) pause();
 
+  functions.clReleaseContext = [](cl_context) { return CL_SUCCESS; };
   if (!setting("real").empty()) stand_before(setting("real"));
   functions.clGetPlatformInfo = platform_info;
   functions.clGetDeviceIDs = device_ids;

@@ -47,6 +47,20 @@ unavailable explain(const registration& entry, const std::string& message) {
   return {outcome::failed, message, "Install a build of the driver that is made for this system."};
 }
 
+shared_library load(const registration& entry) {
+  try {
+    return shared_library(entry.library);
+  } catch (const error& reason) {
+    throw explain(entry, reason.what());
+  }
+}
+
+bool belongs_to_a_loader(function_finder* function) {
+  Dl_info place{};
+  return dladdr(reinterpret_cast<void*>(function), &place) != 0 &&
+         fs::path(place.dli_fname).filename().native().starts_with("libOpenCL.so");
+}
+
 // The strings of one kind, such as DT_NEEDED, in a loaded library's dynamic section.
 std::vector<std::string_view> dynamic_names(ElfW(Addr) base, const ElfW(Dyn) * section,
                                             ElfW(Sxword) kind) {
@@ -116,15 +130,21 @@ bool is_newer_file(const registration& a, const registration& b) {
 
 }  // namespace
 
-function_finder* open_driver(const registration& entry) {
-  void* find = nullptr;
-  try {
-    find = shared_library(entry.library).find("clGetExtensionFunctionAddress");
-  } catch (const error& reason) {
-    throw explain(entry, reason.what());
-  }
+entry_points open_driver(const registration& entry) {
+  const shared_library library = load(entry);
   refuse_second_of_its_name(entry);
-  return reinterpret_cast<function_finder*>(find);
+  auto* const find =
+      reinterpret_cast<function_finder*>(library.find("clGetExtensionFunctionAddress"));
+  constexpr const char* lister = "clIcdGetPlatformIDsKHR";
+  void* list = library.find(lister);
+  // To ask a loader, or a library that links one, would start every driver on the machine.
+  if (list == nullptr && find != nullptr && !belongs_to_a_loader(find)) list = find(lister);
+  if (find == nullptr || list == nullptr)
+    throw unavailable(outcome::invalid,
+                      fmt::format("the library is not an OpenCL driver: it lacks {}", lister),
+                      fmt::format("Name the vendor's driver in {}; libOpenCL.so is only a loader.",
+                                  entry.source));
+  return {find, reinterpret_cast<platform_lister*>(list)};
 }
 
 void put_newer_files_first(std::vector<registration>& entries) {

@@ -6,9 +6,16 @@
 
 namespace spoke::opencl::icd {
 
-// Null if the library lacks it. Throws backend::unavailable if the library cannot be loaded, or if
-// starting it would corrupt the process.
-function_finder* open_driver(const registration& entry);
+using platform_lister = cl_int(cl_uint, cl_platform_id*, cl_uint*);
+
+struct entry_points {
+  function_finder* find;
+  platform_lister* list;
+};
+
+// Throws backend::unavailable if the library cannot be loaded, is not a driver, or would corrupt
+// the process if it started.
+entry_points open_driver(const registration& entry);
 
 // Of two files such as libpocl.so.2.10 and libpocl.so.2.15, perhaps only the first to start can
 // run. This makes that the newer, and leaves the rest in order.

@@ -9,7 +9,6 @@ namespace {
 
 using backend::outcome;
 using backend::unavailable;
-using platform_lister = cl_int(cl_uint, cl_platform_id*, cl_uint*);
 
 constexpr const char* check_hardware =
     "Check that this machine has the driver's hardware and that you may use it; in a container, "
@@ -72,14 +71,7 @@ std::vector<std::unique_ptr<backend::platform>> start(const registration& entry,
                                                       first_sources& started, platform_maker* make,
                                                       std::vector<backend::refusal>& refusals) {
   if (entry.problem) throw unavailable(*entry.problem);
-  function_finder* const find = open_driver(entry);
-  auto* const list = reinterpret_cast<platform_lister*>(
-      find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
-  if (list == nullptr)
-    throw unavailable(outcome::invalid,
-                      "the library is not an OpenCL driver: it lacks clIcdGetPlatformIDsKHR",
-                      fmt::format("Name the vendor's driver in {}; libOpenCL.so is only a loader.",
-                                  entry.source));
+  const auto [find, list] = open_driver(entry);
   if (const auto [first, is_new] = started.emplace(list, entry.source); !is_new)
     throw unavailable(outcome::duplicate,
                       fmt::format("{} registers the same library", first->second),
