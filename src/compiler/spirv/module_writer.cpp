@@ -149,8 +149,10 @@ id module_writer::variable(llvm::GlobalVariable& global) {
   const id result =
       add_variable(pointer, storage_class_of(space),
                    space == local_space ? words{} : words{constant(global.getInitializer())});
-  // Drivers look variables up by name, and those of the source may be anything.
-  append(names_, spv::OpName, with_text({result}, fmt::format("spoke_variable_{}", result)));
+  // PoCL gives each work-group its own local variable only if the kernel's name and a dot begin its
+  // name, as they do in OpenCL C.
+  const char* owner = space == local_space ? compiled_entry_name : "spoke";
+  append(names_, spv::OpName, with_text({result}, fmt::format("{}.variable{}", owner, result)));
   decorate(result, spv::DecorationAlignment,
            {static_cast<std::uint32_t>(global.getAlign().valueOrOne().value())});
   if (global.isConstant()) decorate(result, spv::DecorationConstant);

@@ -115,8 +115,7 @@ void split_aggregates(llvm::Function& entry) {
 // Through an integer, so that `expand_vector_cast` takes both halves.
 void split_cast(llvm::BitCastInst& cast) {
   if (cast.getSrcTy()->isVectorTy() && cast.getDestTy()->isVectorTy() &&
-      cast.getSrcTy()->getScalarSizeInBits() % cast.getDestTy()->getScalarSizeInBits() != 0 &&
-      cast.getDestTy()->getScalarSizeInBits() % cast.getSrcTy()->getScalarSizeInBits() != 0) {
+      cast.getSrcTy()->getScalarSizeInBits() != cast.getDestTy()->getScalarSizeInBits()) {
     auto* whole = new llvm::BitCastInst(
         cast.getOperand(0),
         llvm::Type::getIntNTy(cast.getContext(), cast.getSrcTy()->getPrimitiveSizeInBits()), "",
