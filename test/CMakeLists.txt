@@ -9,3 +9,4 @@ add_subdirectory(devices)
 add_subdirectory(driver)
 add_subdirectory(kernels)
 add_subdirectory(opencl)
+add_subdirectory(spirv)  # last: one of its tests follows all the others

@@ -17,5 +17,8 @@ endfunction()
 file(GLOB ir_tests CONFIGURE_DEPENDS shared/*.ll cpu/*.ll)
 spoke_add_ir_tests(${ir_tests})
 
-spoke_add_unit_test(random_kernels_test random_kernels_test.cpp random_kernel.cpp
-  LIBRARIES spoke_compiler spoke_ir)
+add_library(spoke_random_kernel STATIC random_kernel.cpp)
+target_link_libraries(spoke_random_kernel PUBLIC spoke_support PRIVATE spoke_ir)
+
+spoke_add_unit_test(random_kernels_test random_kernels_test.cpp
+  LIBRARIES spoke_compiler spoke_random_kernel)

@@ -4,6 +4,9 @@
 #include <cstddef>
 #include <random>
 
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Module.h>
+
 #include "compiler/ir/builtins.hpp"
 
 namespace test {
@@ -375,8 +378,8 @@ class generator : llvm::IRBuilder<> {
 
 }  // namespace
 
-std::unique_ptr<llvm::Module> make_random_kernel(llvm::LLVMContext& context, unsigned seed,
-                                                 spoke::launch_kind kind, bool uses_sub_groups) {
+std::string random_bitcode(unsigned seed, spoke::launch_kind kind, bool uses_sub_groups) {
+  llvm::LLVMContext context;
   auto module = std::make_unique<llvm::Module>("random", context);
   const llvm::Triple host("x86_64-pc-linux-gnu");
   module->setTargetTriple(host);
@@ -386,7 +389,10 @@ std::unique_ptr<llvm::Module> make_random_kernel(llvm::LLVMContext& context, uns
       llvm::Function::Create(llvm::FunctionType::get(types.getVoidTy(), {types.getPtrTy()}, false),
                              llvm::GlobalValue::ExternalLinkage, "kernel", *module);
   const generator fill(*kernel, seed, kind == spoke::launch_kind::nd_range, uses_sub_groups);
-  return module;
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(*module, stream);
+  return bitcode;
 }
 
 }  // namespace test

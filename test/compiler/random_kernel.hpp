@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-
-#include <llvm/IR/Module.h>
+#include <string>
+#include <utility>
 
 #include "support/compile_request.hpp"
+#include "support/settings.hpp"
 
 namespace test {
 
@@ -23,7 +23,13 @@ struct random_closure {
 };
 
 // Defines @kernel. An nd_range kernel needs 4 bytes of local memory for each item, and 4 more.
-std::unique_ptr<llvm::Module> make_random_kernel(llvm::LLVMContext& context, unsigned seed,
-                                                 spoke::launch_kind kind, bool uses_sub_groups);
+std::string random_bitcode(unsigned seed, spoke::launch_kind kind, bool uses_sub_groups);
+
+// The first seed and the number of seeds, which SPOKE_TEST_SEEDS=first:count may choose.
+inline std::pair<unsigned, unsigned> random_seeds(unsigned usual_count) {
+  const auto setting = spoke::text_setting("SPOKE_TEST_SEEDS");
+  if (!setting) return {0, usual_count};
+  return {std::stoul(*setting), std::stoul(setting->substr(setting->find(':') + 1))};
+}
 
 }  // namespace test

@@ -6,12 +6,9 @@
 #include <random>
 
 #include <gtest/gtest.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include "random_kernel.hpp"
 #include "support/cpu_entry.hpp"
-#include "support/settings.hpp"
 
 namespace {
 
@@ -117,12 +114,7 @@ words compile_and_run(scenario launch, const std::string& bitcode, bool vectoriz
 }
 
 auto seeds() {
-  unsigned first = 0;
-  unsigned count = 90;
-  if (const auto setting = spoke::text_setting("SPOKE_TEST_SEEDS")) {
-    first = std::stoul(*setting);
-    count = std::stoul(setting->substr(setting->find(':') + 1));
-  }
+  const auto [first, count] = test::random_seeds(90);
   return testing::Range(first, first + count);
 }
 
@@ -130,13 +122,8 @@ using random_kernel = testing::TestWithParam<unsigned>;
 
 TEST_P(random_kernel, gives_the_same_results_in_vectors_as_at_width_one) {
   const scenario launch(GetParam());
-  llvm::LLVMContext context;
-  std::string bitcode;
-  llvm::raw_string_ostream stream(bitcode);
-  llvm::WriteBitcodeToFile(
-      *test::make_random_kernel(context, launch.seed, launch.request.variant.kind,
-                                launch.uses_sub_groups),
-      stream);
+  const std::string bitcode =
+      test::random_bitcode(launch.seed, launch.request.variant.kind, launch.uses_sub_groups);
 
   const words expected = compile_and_run(launch, bitcode, false);
   const words found = compile_and_run(launch, bitcode, true);
