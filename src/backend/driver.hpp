@@ -67,6 +67,8 @@ struct driver {
   std::string library;
   // Called once at most. Throws, preferably `unavailable`, to say why it has no platform.
   std::function<std::vector<std::unique_ptr<platform>>(std::vector<refusal>&)> start;
+  // Optional, and called before any driver of the backend starts. It leaves errors to `start`.
+  std::function<void()> load{};
 };
 
 }  // namespace spoke::backend

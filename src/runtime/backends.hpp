@@ -16,6 +16,10 @@ struct known_backend {
   std::vector<backend::driver> drivers;
 };
 
+inline const char* name_of(const known_backend& backend) {
+  return sycl::detail::backend_names[static_cast<int>(backend.id)];
+}
+
 // Those that reach hardware directly come before opencl. This loads nothing.
 std::vector<known_backend> known_backends();
 

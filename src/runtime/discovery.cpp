@@ -28,7 +28,7 @@ backend::unavailable skipped(const known_backend& owner, const backend::driver& 
       fmt::format("It can do the same in any program that lists devices. Update the driver{}, "
                   "or set ONEAPI_DEVICE_SELECTOR='!{}:*'.",
                   driver.registration.empty() ? "" : ", take it out of " + driver.registration,
-                  sycl::detail::backend_names[static_cast<int>(owner.id)])};
+                  name_of(owner))};
 }
 
 }  // namespace
@@ -92,11 +92,13 @@ void skip_driver(std::size_t number, skip_reason reason, const char* cause) {
   std::size_t next = 0;
   for (runtime::known_backend& owner : runtime::the_backends())
     for (backend::driver& driver : owner.drivers)
-      if (next++ == number)
+      if (next++ == number) {
+        driver.load = nullptr;
         driver.start = [problem = runtime::skipped(owner, driver, reason, cause)](
                            auto&) -> std::vector<std::unique_ptr<backend::platform>> {
           throw backend::unavailable(problem);
         };
+      }
 }
 
 }  // namespace spoke::abi

@@ -65,6 +65,9 @@ bool is_newer(const abi::platform* a, const abi::platform* b) {
 inventory::inventory(const std::vector<known_backend>& backends, const device_filter& filter)
     : filter_(filter) {
   for (const known_backend& each : backends) {
+    if (!filter_.objection(name_of(each), each.type))
+      for (const backend::driver& driver : each.drivers)
+        if (driver.load) driver.load();
     std::vector<started_platform> started;
     for (const backend::driver& driver : each.drivers) start(each, driver, started);
     put_in_order(started);
@@ -84,7 +87,7 @@ void inventory::start(const known_backend& owner, const backend::driver& driver,
                       std::vector<started_platform>& started) {
   abi::finding& about = findings_.emplace_back();
   drivers_.push_back(&about);
-  about.backend = sycl::detail::backend_names[static_cast<int>(owner.id)];
+  about.backend = name_of(owner);
   about.registration = driver.registration;
   about.library = driver.library;
   if (const std::optional<std::string> objection = filter_.objection(about.backend, owner.type))

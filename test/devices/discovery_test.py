@@ -36,7 +36,7 @@ class Registrations(Machine):
         (self.vendors / "c.icd.disabled").write_text(str(self.fake("c")))
         other = self.folder / "other"
         other.mkdir()
-        (other / "d.icd").write_text(str(self.fake("d")))
+        (other / "d.ICD").write_text(str(self.fake("d")))
         e, f = self.fake("e"), self.fake("f")
         rows = [
             ("OCL_ICD_VENDORS", "", "ab"),
@@ -48,7 +48,7 @@ class Registrations(Machine):
             ("OCL_ICD_VENDORS", f"{other}/nothing", ""),
             ("OPENCL_VENDOR_PATH", f"{other}", "d"),
             ("OCL_ICD_FILENAMES", f":{f} : {e}:", "feab"),
-            ("OCL_ICD_FILENAMES", f"{other}/d.icd", "dab"),
+            ("OCL_ICD_FILENAMES", f"{other}/d.ICD", "dab"),
         ]
         for setting, value, want in rows:
             with self.subTest(setting=setting, value=value):
@@ -244,6 +244,7 @@ class RealDrivers(Machine):
             report = self.report()
             self.assertEqual(driver(report, newer)["outcome"], "loaded")
             self.assertEqual(driver(report, older)["outcome"], "conflict")
+            self.assertRegex(self.application("list")[0], "^native;cpu-[^;]*;$")
 
     def test_a_device_without_fp64_refuses_only_the_kernels_that_need_it(self) -> None:
         self.install("g", real=self.real("POCL"), fault="no_fp64")

@@ -130,6 +130,10 @@ bool is_newer_file(const registration& a, const registration& b) {
 
 }  // namespace
 
+void preload(const registration& entry) {
+  if (!entry.problem) dlopen(entry.library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+}
+
 entry_points open_driver(const registration& entry) {
   const shared_library library = load(entry);
   refuse_second_of_its_name(entry);

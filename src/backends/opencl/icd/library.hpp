@@ -13,6 +13,10 @@ struct entry_points {
   platform_lister* list;
 };
 
+// Load every driver before starting any, as the loaders do. PoCL makes its LLVM global when it
+// starts, and the constructors of another LLVM that is loaded later would run on its variables.
+void preload(const registration& entry);
+
 // Throws backend::unavailable if the library cannot be loaded, is not a driver, or would corrupt
 // the process if it started.
 entry_points open_driver(const registration& entry);

@@ -108,9 +108,11 @@ std::vector<backend::driver> find_drivers(platform_maker* make) {
   std::vector<backend::driver> drivers;
   drivers.reserve(entries.size());
   for (const registration& entry : entries)
-    drivers.push_back({entry.source, entry.library, [=](std::vector<backend::refusal>& refusals) {
+    drivers.push_back({entry.source, entry.library,
+                       [=](std::vector<backend::refusal>& refusals) {
                          return start(entry, *started, make, refusals);
-                       }});
+                       },
+                       [=] { preload(entry); }});
   return drivers;
 }
 

@@ -30,6 +30,8 @@ std::optional<std::string> path_setting(const char* name) {
   return std::string(unquote(*value));
 }
 
+bool is_icd_file(std::string_view name) { return lower_case(name).ends_with(".icd"); }
+
 void append_utf8(std::string& text, char32_t code) {
   const int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
   constexpr unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
@@ -107,7 +109,7 @@ void add_folder(std::vector<registration>& found, const fs::path& folder, const 
   std::error_code problem;
   for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end;
        entry.increment(problem))
-    if (entry->path().filename().native().ends_with(".icd")) files.push_back(entry->path());
+    if (is_icd_file(entry->path().native())) files.push_back(entry->path());
   std::ranges::sort(files);
   for (const fs::path& file : files) add_file(found, file);
   if (!files.empty()) return;
@@ -128,7 +130,7 @@ std::vector<registration> read_registrations() {
   std::vector<registration> found;
   const std::string extra = path_setting("OCL_ICD_FILENAMES").value_or("");
   for (const std::string_view name : split_and_trim(extra, ":"))
-    if (name.ends_with(".icd"))
+    if (is_icd_file(name))
       add_file(found, name);
     else if (!name.empty())
       found.push_back({"OCL_ICD_FILENAMES", std::string(name), std::nullopt});
@@ -141,7 +143,7 @@ std::vector<registration> read_registrations() {
     add_folder(found, usual_folder, moved ? "OPENCL_VENDOR_PATH" : nullptr);
   } else if (vendors->ends_with('/') || fs::is_directory(*vendors, ignored)) {
     add_folder(found, *vendors, "OCL_ICD_VENDORS");
-  } else if (vendors->ends_with(".icd")) {
+  } else if (is_icd_file(*vendors)) {
     const fs::path usual = usual_folder / *vendors;
     const bool is_bare_name = vendors->find('/') == std::string::npos;
     add_file(found, is_bare_name && fs::exists(usual, ignored) ? usual : fs::path(*vendors));
