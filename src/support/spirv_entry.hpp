@@ -11,6 +11,8 @@
 // A `compile_request::sub_group_size` of 1 asks nothing of the driver. Offer any other only where
 // the driver has cl_intel_subgroups and cl_intel_required_subgroup_size, and its sub-groups may
 // diverge from each other and be partial. PoCL's may not: they meet at work-group barriers.
+// Any other size also tells the compiler that the driver, like Intel's, has work-group collectives
+// and SPV_KHR_expect_assume, and can take barriers in branches.
 #pragma once
 
 #include <algorithm>

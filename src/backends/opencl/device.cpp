@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <cstdlib>
 #include <utility>
 
 #include <sycl/abi/builtins.hpp>
@@ -166,6 +167,10 @@ void device::describe_for_spirv(const device_query& query) {
       spirv_reserved_local_bytes(info_.max_group_size, info_.sub_group_sizes.front()) + alignment;
   info_.local_memory_bytes =
       less_or_zero(query.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE), reserved) / alignment * alignment;
+
+  // PoCL 7.1 gives wrong results when it recomputes values after a barrier, and has no build option
+  // to stop it.
+  if (is_pocl()) setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
 
   target_.format = code_format::spirv;
   target_.architecture = info_.name;

@@ -26,6 +26,12 @@ std::optional<spv::Op> group_op_for(abi::operation operation, bool is_float) {
   }
 }
 
+spv::GroupOperation group_operation_for(builtin which) {
+  if (which == builtin::reduce) return spv::GroupOperationReduce;
+  return which == builtin::inclusive_scan ? spv::GroupOperationInclusiveScan
+                                          : spv::GroupOperationExclusiveScan;
+}
+
 class collective_builder : llvm::IRBuilder<> {
  public:
   explicit collective_builder(kernel_module& kernel)
@@ -111,12 +117,9 @@ class collective_builder : llvm::IRBuilder<> {
   Value* across_sub_group(builtin which, Value* value, abi::operation operation) {
     llvm::Type* type = value->getType();
     if (lanes_ == 1) return which == builtin::exclusive_scan ? identity_of(operation, type) : value;
-    if (const std::optional<spv::Op> op = group_op_for(operation, type->isFloatingPointTy())) {
-      spv::GroupOperation kind = spv::GroupOperationReduce;
-      if (which == builtin::inclusive_scan) kind = spv::GroupOperationInclusiveScan;
-      if (which == builtin::exclusive_scan) kind = spv::GroupOperationExclusiveScan;
-      return call_op(*this, *op, type, {getInt32(sub_group_scope()), getInt32(kind), value});
-    }
+    if (const std::optional<spv::Op> op = group_op_for(operation, type->isFloatingPointTy()))
+      return call_op(*this, *op, type,
+                     {getInt32(sub_group_scope()), getInt32(group_operation_for(which)), value});
     for (unsigned distance = 1; distance < lanes_; distance *= 2)
       value = combine(*this, operation, from_earlier(value, distance, operation), value);
     if (which == builtin::reduce) return broadcast(value, last_lane());
@@ -171,6 +174,14 @@ class collective_builder : llvm::IRBuilder<> {
 
   Value* across_group(builtin which, Value* value, abi::operation operation) {
     llvm::Type* type = value->getType();
+    if (const std::optional<spv::Op> op = group_op_for(operation, type->isFloatingPointTy());
+        op && has_intel_extensions(kernel_.request)) {
+      llvm::CallInst* result =
+          call_op(*this, *op, type,
+                  {getInt32(spv::ScopeWorkgroup), getInt32(group_operation_for(which)), value});
+      add_barrier(*this, spv::ScopeWorkgroup);  // the instruction orders no memory
+      return result;
+    }
     Value* own = across_sub_group(which, value, operation);
     Value* through_own =
         which == builtin::exclusive_scan ? combine(*this, operation, own, value) : own;

@@ -137,4 +137,18 @@ void lower_ids(kernel_module& kernel) {
   }
 }
 
+void assume_small_ids(kernel_module& kernel) {
+  if (!kernel.request.variant.small_indices || !has_intel_extensions(kernel.request)) return;
+  for (llvm::Instruction* id : instructions_of(*kernel.entry)) {
+    const std::optional<spirv_call> call = spirv_call_of(*id);
+    if (!call || call->kind != call_kind::variable ||
+        !llvm::is_contained({spv::BuiltInGlobalInvocationId, spv::BuiltInLocalInvocationId},
+                            call->number))
+      continue;
+    llvm::IRBuilder<> builder(id->getNextNode());
+    call_op(builder, spv::OpAssumeTrueKHR, builder.getVoidTy(),
+            {builder.CreateICmpULT(id, builder.getInt64(1U << 31U))});
+  }
+}
+
 }  // namespace spoke::spirv

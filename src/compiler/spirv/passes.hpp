@@ -15,8 +15,8 @@ void build_entry(kernel_module& kernel);
 
 // Needs:  the entry of `build_entry`.
 // Leaves: SPIR-V's instructions for barriers, shuffles, ballots and collectives. Work-group
-//         collectives exchange one value for each sub-group through local memory. It adds calls to
-//         the built-ins for ids and sizes.
+//         collectives that the driver lacks exchange one value for each sub-group through local
+//         memory. It adds calls to the built-ins for ids and sizes.
 void lower_collectives(kernel_module& kernel);
 
 // Needs:  collectives lowered, so that it is known whether the kernel has sub-groups.
@@ -95,8 +95,18 @@ void check_features(kernel_module& kernel);
 //         updates that have none, and plain accesses for private variables.
 void lower_atomics(kernel_module& kernel);
 
+// Without this, Intel's CPU driver gathers where an `int` index is consecutive.
+// Needs:  nothing.
+// Leaves: an assumption that each id fits an int, if it does and the driver takes one.
+void assume_small_ids(kernel_module& kernel);
+
 // Needs:  all of the above. Throws for anything else that is left.
 std::string write_kernel(kernel_module& kernel);
+
+// See spirv_entry.hpp.
+inline bool has_intel_extensions(const compile_request& request) {
+  return request.sub_group_size > 1;
+}
 
 // Reads the field of `spirv_frame` at `offset`, in the entry of `build_entry`.
 llvm::Value* load_from_frame(llvm::IRBuilderBase& builder, llvm::Type* type, std::size_t offset);

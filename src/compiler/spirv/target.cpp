@@ -44,6 +44,7 @@ void lower(pass_runner& run) {
   run("assign_address_spaces", spirv::assign_address_spaces);
   run("check_features", spirv::check_features);
   run("lower_spirv_atomics", spirv::lower_atomics);
+  run("assume_small_ids", spirv::assume_small_ids);
 }
 
 }  // namespace

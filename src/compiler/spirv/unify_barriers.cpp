@@ -76,7 +76,7 @@ void unify_barriers(kernel_module& kernel) {
     return !tree.dominates(barrier->getParent(), &kernel.entry->getEntryBlock());
   };
   if (kernel.properties.may_fail != 0 ||
-      (kernel.request.sub_group_size == 1 && llvm::any_of(barriers, is_in_branch)))
+      (!has_intel_extensions(kernel.request) && llvm::any_of(barriers, is_in_branch)))
     meet_at_one_barrier(kernel, barriers);
 }
 

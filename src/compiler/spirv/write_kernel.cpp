@@ -185,6 +185,8 @@ class function_writer {
       arguments[1] = literal(call.getArgOperand(1));
     if (op == spv::OpSubgroupShuffleINTEL)
       module_.require(spv::CapabilitySubgroupShuffleINTEL, "SPV_INTEL_subgroups");
+    if (op == spv::OpAssumeTrueKHR)
+      module_.require(spv::CapabilityExpectAssumeKHR, "SPV_KHR_expect_assume");
     if (op == spv::OpAtomicFAddEXT)
       module_.require(spv::CapabilityAtomicFloat32AddEXT, "SPV_EXT_shader_atomic_float_add");
     if (call.getType()->isVoidTy())
