@@ -71,6 +71,11 @@ class nvidia_memory final : public svm_memory {
     return CL_SUCCESS;
   }
 
+  // The GPU reaches SVM that a kernel does not list, and each listed pointer slows every launch.
+  std::shared_lock<std::shared_mutex> expose_to(cl_kernel, const device&, std::uint64_t&) override {
+    return {};
+  }
+
  private:
   create_buffer_function create_buffer_;
   cl_command_queue mapping_queue_;
