@@ -1,6 +1,7 @@
 // C++ that a target has to rewrite before a driver can take it.
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 #include <limits>
 #include <numeric>
@@ -138,6 +139,18 @@ TEST_P(unusual_code, a_work_item_may_fail_between_barriers) {
   }
   run(2 * size);
   for (std::size_t i = 0; i < 2 * size; ++i) EXPECT_EQ(results[i], (i + 5) % size);
+}
+
+TEST_P(unusual_code, printf_takes_the_formats_of_c) {
+  const int* number = shared<int>(1, -7);
+  testing::internal::CaptureStdout();
+  queue.single_task([=] {
+    std::printf("%d %zu %lld %.2f %s %s\n", *number, sizeof(int), *number * (1LL << 40),
+                static_cast<float>(*number) / 4, "text", *number < 0 ? "below" : "above");
+  });
+  queue.wait();
+  std::fflush(stdout);
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "-7 4 -7696581394432 -1.75 text below\n");
 }
 
 SPOKE_TEST_ON_EVERY_DEVICE(unusual_code);

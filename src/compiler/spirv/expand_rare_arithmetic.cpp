@@ -1,5 +1,6 @@
 #include <llvm/Transforms/Utils/IntegerDivision.h>
 
+#include "compiler/jit/pass_runner.hpp"
 #include "compiler/spirv/instructions.hpp"
 #include "compiler/spirv/passes.hpp"
 
@@ -109,6 +110,7 @@ Value* thaw(Value* frozen) {
 }  // namespace
 
 void expand_rare_arithmetic(kernel_module& kernel) {
+  run_llvm_passes(kernel, "function(lower-switch)");  // a switch on a boolean becomes a comparison
   for (Instruction* instruction : instructions_of(*kernel.entry)) {
     llvm::IRBuilder<> builder(instruction);
     llvm::Type* type = instruction->getType();
