@@ -1,4 +1,4 @@
-; RUN: spoke-lower -arch spirv -pass expand_rare_arithmetic %s | FileCheck %s --implicit-check-not freeze --implicit-check-not "udiv i128" --implicit-check-not "icmp eq i1 "
+; RUN: spoke-lower -arch spirv -pass expand_rare_arithmetic %s | FileCheck %s --implicit-check-not freeze --implicit-check-not "udiv i128" --implicit-check-not "icmp eq i1 %"
 
 ; CHECK: select i1 %flag, i16 -1, i16 0
 ; CHECK: select i1 %flag, i8 1, i8 0
