@@ -12,7 +12,7 @@ from . import measure, toolchains
 from .report import Report
 from .toolchains import BENCH, BenchError, Toolchain
 
-WHOLE_PROGRAM_BENCHMARKS = ["compile", "start_warm", "start_cold"]
+WHOLE_PROGRAM_BENCHMARKS = ["compile_warm", "compile_cold", "start_warm", "start_cold"]
 SAMPLE_SECONDS = {"small": 0.001, "cpu": 0.25, "gpu": 0.03}
 COMPILE_ROUNDS = 3  # the median leaves out the first, which may fill a cache
 
@@ -131,15 +131,16 @@ class Run:
     def measure_whole_program(self, name: str, report: Report) -> None:
         able = [tools for tools in self.toolchains if "smallest" in tools.programs]
         commands = [(tools, self.program(tools, "smallest")) for tools in able]
-        if name == "compile":
+        is_warm = name.endswith("warm")
+        if name.startswith("compile"):
             if self.options.prebuilt is None:
-                report.row(name, measure.time_compiling(able, self.cache, COMPILE_ROUNDS))
+                report.row(name, measure.time_compiling(able, is_warm, COMPILE_ROUNDS))
             return
         launcher = self.program(toolchains.host(), "whole_run")
         figures = measure.time_whole_runs(
             [(tools, [launcher, program]) for tools, program in commands],
             self.device,
-            name == "start_warm",
+            is_warm,
             min(self.options.rounds, 3) if self.device == "gpu" else self.options.rounds,
         )
         report.row(name, [own[0] for own in figures])

@@ -106,12 +106,15 @@ def time_benchmark(
     return [own[0] for own in times]
 
 
-def time_compiling(toolchains: Sequence[Toolchain], cache: Path, rounds: int) -> list[float]:
+def time_compiling(toolchains: Sequence[Toolchain], is_warm: bool, rounds: int) -> list[float]:
+    """With an empty cache, spoke++ also precompiles its header."""
+    serials = itertools.count()
     with tempfile.TemporaryDirectory() as folder:
 
         def sampler(tools: Toolchain) -> Callable[[], list[float]]:
             def sample() -> list[float]:
                 command = tools.command("smallest", Path(folder) / "smallest")
+                cache = Path(folder) / ("kept" if is_warm else str(next(serials)))
                 start = time.perf_counter()
                 run_checked(command, tools.environment_for("cpu", cache))
                 return [time.perf_counter() - start]
