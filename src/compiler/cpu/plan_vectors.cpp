@@ -1,8 +1,8 @@
 #include <bit>
 
-#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/cpu/flow_graph.hpp"
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/passes.hpp"
 #include "compiler/cpu/registers_in_flight.hpp"
@@ -17,6 +17,7 @@ constexpr std::uint64_t instructions_per_call = 30;
 struct kernel_summary {
   bool sees_sub_groups = false;
   bool has_loop = false;
+  bool takes_lock = false;
   std::uint64_t instructions = 0;
 };
 
@@ -29,12 +30,34 @@ bool reveals_sub_groups(const llvm::Instruction& instruction) {
          (which >= builtin::shuffle && which <= builtin::exclusive_scan);
 }
 
-kernel_summary summarize(const llvm::Function& kernel) {
+// A load in the loop counts, since a captured pointer may be read again after each atomic.
+bool stays_put(const llvm::Value* address, const llvm::Loop& loop) {
+  if (loop.isLoopInvariant(address)) return true;
+  const auto* computed = llvm::cast<llvm::Instruction>(address);
+  return !llvm::isa<llvm::PHINode>(computed) &&
+         llvm::all_of(computed->operands(),
+                      [&](const llvm::Value* operand) { return stays_put(operand, loop); });
+}
+
+// The lane that won a spin lock could never release it, as it would wait for the others to win too.
+// A lock-free retry differs in that it expects or offers another value each time.
+bool spins_on_lock(const llvm::Instruction& instruction, const llvm::Loop* loop) {
+  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+  const bool can_take_lock = update ? update->getOperation() == llvm::AtomicRMWInst::Xchg ||
+                                          update->getOperation() == llvm::AtomicRMWInst::Or
+                                    : llvm::isa<llvm::AtomicCmpXchgInst>(instruction);
+  return can_take_lock && loop != nullptr && !instruction.use_empty() &&
+         loop->isLoopInvariant(instruction.getOperand(1)) &&
+         stays_put(instruction.getOperand(0), *loop);
+}
+
+kernel_summary summarize(llvm::Function& kernel) {
   kernel_summary summary;
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
-  llvm::FindFunctionBackedges(kernel, back_edges);
-  summary.has_loop = !back_edges.empty();
+  const flow_graph graph(kernel);
+  summary.has_loop = !graph.loops().empty();
   for (const llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    summary.takes_lock |=
+        spins_on_lock(instruction, graph.loops().getLoopFor(instruction.getParent()));
     summary.sees_sub_groups |= reveals_sub_groups(instruction);
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     const bool is_library_call =
@@ -71,10 +94,10 @@ void plan_vectors(kernel_module& kernel) {
   kernel.properties.instructions_per_item = summary.has_loop ? 0 : summary.instructions;
   const unsigned native = native_width(request.target);
   const unsigned preferred = native * registers_in_flight(*kernel.entry, request);
+  const bool vectorizes = request.target.vectorize && !summary.takes_lock;
   vector_plan plan;
-  if (request.target.vectorize && request.variant.kind == launch_kind::range)
-    plan = {preferred, 0, true};
-  if (request.target.vectorize && request.variant.kind == launch_kind::nd_range)
+  if (vectorizes && request.variant.kind == launch_kind::range) plan = {preferred, 0, true};
+  if (vectorizes && request.variant.kind == launch_kind::nd_range)
     plan = plan_group(request, summary, preferred);
   set_plan(*kernel.entry, plan);
 }
