@@ -7,33 +7,44 @@
 
 namespace sycl::detail {
 
-// As template arguments the sizes are constants, which a lambda need not capture.
-template <std::size_t Axis, std::size_t... Sizes>
-constexpr std::uint32_t required_size() {
-  constexpr std::size_t count = sizeof...(Sizes);
-  static_assert(count >= 1 && count <= 3, "a work-group has one, two or three dimensions");
-  static_assert(((Sizes >= 1 && Sizes <= UINT32_MAX) && ...),
-                "a required size must be between 1 and 4294967295");
-  constexpr std::size_t sizes[] = {Sizes...};
-  return Axis < count ? static_cast<std::uint32_t>(sizes[count - 1 - Axis]) : 1;
+inline constexpr std::size_t too_many_dimensions = SIZE_MAX;
+
+// The size on `axis`, where axis 0 is the last dimension; 0 if it is out of range. Only a call
+// inside a cast inside a class template's argument keeps clang from having a lambda capture a
+// constant that depends on a template parameter.
+constexpr std::size_t size_on(int axis, std::size_t last) {
+  if (axis != 0) return 1;
+  return last <= UINT32_MAX ? last : 0;
+}
+constexpr std::size_t size_on(int axis, std::size_t first, std::size_t last) {
+  return axis == 0 ? size_on(0, last) : size_on(axis - 1, first);
+}
+constexpr std::size_t size_on(int axis, std::size_t first, std::size_t middle, std::size_t last) {
+  return axis == 0 ? size_on(0, last) : size_on(axis - 1, first, middle);
+}
+constexpr std::size_t size_on(int, std::size_t, std::size_t, std::size_t, std::size_t, ...) {
+  return too_many_dimensions;
 }
 
 template <std::size_t Size>
-constexpr std::uint32_t required_sub_group_size() {
-  return required_size<0, Size>();
-}
+struct required_size {
+  static_assert(Size != too_many_dimensions, "a work-group has one, two or three dimensions");
+  static_assert(Size != 0, "a required size must be between 1 and 4294967295");
+  static constexpr auto value = static_cast<std::uint32_t>(Size);
+};
 
 }  // namespace sycl::detail
 
 #ifdef __SPOKE__
-#define reqd_sub_group_size(...)                 \
-  spoke_kernel_attribute("spoke.sub_group_size", \
-                         ::sycl::detail::required_sub_group_size<(__VA_ARGS__)>())
-#define reqd_work_group_size(...)                                                                  \
-  spoke_kernel_attribute("spoke.work_group_size", ::sycl::detail::required_size<0, __VA_ARGS__>(), \
-                         ::sycl::detail::required_size<1, __VA_ARGS__>(),                          \
-                         ::sycl::detail::required_size<2, __VA_ARGS__>())
+#define SPOKE_REQUIRED_SIZE(...)                          \
+  ::sycl::detail::required_size<static_cast<std::size_t>( \
+      ::sycl::detail::size_on(__VA_ARGS__))>::value
+#define reqd_sub_group_size(...) \
+  spoke_kernel_attribute("spoke.sub_group_size", SPOKE_REQUIRED_SIZE(0, (__VA_ARGS__)))
+#define reqd_work_group_size(...)                                                      \
+  spoke_kernel_attribute("spoke.work_group_size", SPOKE_REQUIRED_SIZE(0, __VA_ARGS__), \
+                         SPOKE_REQUIRED_SIZE(1, __VA_ARGS__), SPOKE_REQUIRED_SIZE(2, __VA_ARGS__))
 #define work_group_size_hint(...) \
-  spoke_kernel_attribute("spoke.hint", ::sycl::detail::required_size<0, __VA_ARGS__>())
+  spoke_kernel_attribute("spoke.hint", SPOKE_REQUIRED_SIZE(0, __VA_ARGS__))
 #define vec_type_hint(...) spoke_kernel_attribute("spoke.hint", sizeof(__VA_ARGS__))
 #endif
