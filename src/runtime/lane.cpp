@@ -89,6 +89,7 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch,
   check_launch(kernel, launch, device_.info);
   const loaded_kernel& loaded = kernels_.find(kernel, launch);
   check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);
+  check_private_memory(kernel, launch, device_.info, loaded.properties);
   return backend::launch{.code = loaded.code.get(),
                          .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
                          .global_size = to_extent(launch.global_size),

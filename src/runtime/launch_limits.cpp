@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "support/cpu_entry.hpp"
 #include "support/error.hpp"
 
 namespace spoke::runtime {
@@ -123,6 +124,18 @@ void check_local_memory(const abi::kernel& kernel, const abi::launch& launch,
        launch.local_memory_bytes,
        reserved != 0 ? fmt::format(" and needs {} more for its group functions", reserved) : "",
        device.name, limit);
+}
+
+void check_private_memory(const abi::kernel& kernel, const abi::launch& launch,
+                          const device_info& device, const kernel_properties& compiled) {
+  const auto& local = launch.local_size;
+  const std::uint64_t bytes = cpu_workspace_bytes(
+      compiled, launch.kind == abi::launch_kind::nd_range ? local[0] * local[1] * local[2] : 1);
+  if (bytes <= device.max_allocation_bytes) return;
+  fail(error_kind::memory_allocation,
+       "kernel '{}' needs {} bytes for the private variables of work-items that run together; "
+       "'{}' can allocate at most {}. Use smaller work-groups or arrays.",
+       kernel.source_name, bytes, device.name, device.max_allocation_bytes);
 }
 
 }  // namespace spoke::runtime

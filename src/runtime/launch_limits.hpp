@@ -6,6 +6,7 @@
 #include <sycl/abi/launch.hpp>
 
 #include "backend/device.hpp"
+#include "support/compile_request.hpp"
 
 namespace spoke::runtime {
 
@@ -20,5 +21,8 @@ void check_launch(const abi::kernel& kernel, const abi::launch& launch,
 // `reserved` is what the compiled kernel itself uses.
 void check_local_memory(const abi::kernel& kernel, const abi::launch& launch,
                         const backend::device_info& device, std::uint64_t reserved);
+
+void check_private_memory(const abi::kernel& kernel, const abi::launch& launch,
+                          const backend::device_info& device, const kernel_properties& compiled);
 
 }  // namespace spoke::runtime

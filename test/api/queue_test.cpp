@@ -78,6 +78,21 @@ TEST_P(queue_test, a_refused_launch_leaves_the_queue_usable) {
   EXPECT_EQ(*count, static_cast<int>(most));
 }
 
+TEST_P(queue_test, private_arrays_that_outgrow_the_cpus_memory_are_refused_at_submission) {
+  if (!device.is_cpu()) GTEST_SKIP() << "on a GPU, the driver sets this limit";
+  int* result = shared<int>(1);
+  EXPECT_TRUE(test::throws(errc::memory_allocation, {"private variables", "at most"}, [&] {
+    queue.parallel_for(sycl::nd_range<1>(8192, 8192), [=](sycl::nd_item<1> item) {
+      volatile int own[1 << 28];
+      own[item.get_local_id(0)] = 1;
+      item.barrier();
+      *result = own[*result];
+    });
+  }));
+  queue.single_task([=] { *result = 7; }).wait_and_throw();
+  EXPECT_EQ(*result, 7);
+}
+
 TEST_P(queue_test, work_that_is_held_back_blocks_nothing_else) {
   int* numbers = shared<int>(2);
   test::gate gate(queue);
