@@ -5,6 +5,7 @@
 #include <complex>
 #include <numeric>
 #include <optional>
+#include <random>
 #include <tuple>
 
 #include "harness/devices.hpp"
@@ -87,6 +88,29 @@ TEST_P(standard_library, cmath) {
                std::abs(i - 50) + std::isfinite(x) + std::ldexp(x, i % 5) + sinf(x) + std::erf(x);
       },
       1e-6);
+}
+
+TEST_P(standard_library, random_distributions) {
+  expect_as_on_host(
+      [](int i) {
+        std::minstd_rand engine(i + 1);
+        double sum = std::uniform_real_distribution<float>(1, 2)(engine);
+        sum += std::generate_canonical<double, 53>(engine);
+        sum += std::normal_distribution<double>(10, 1)(engine);
+        return sum + std::uniform_int_distribution<int>(1, 6)(engine);
+      },
+      1e-6);
+}
+
+constexpr int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+
+TEST_P(standard_library, recursion_that_constants_end) {
+  expect_as_on_host([](int i) {
+    std::array<int, 9> window{};
+    for (int n = 0; n < 9; ++n) window[n] = (i + n) * (n + 7) % 23;
+    std::sort(window.begin(), window.end());
+    return window[4] + factorial(5);
+  });
 }
 
 TEST_P(standard_library, names_stay_unambiguous_with_both_namespaces_in_use) {

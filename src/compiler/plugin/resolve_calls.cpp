@@ -5,11 +5,14 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/plugin/remove_long_double.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -17,6 +20,8 @@ namespace {
 // These stop recursion through function pointers, and kernels that grow out of bounds.
 constexpr int max_rounds = 16;
 constexpr int max_inlined_calls = 100'000;
+constexpr std::size_t max_recursive_calls = 32;
+constexpr int max_calls_from_recursion = 5'000;
 
 llvm::SmallVector<llvm::CallBase*> calls_in(llvm::Function& function) {
   llvm::SmallVector<llvm::CallBase*> calls;
@@ -39,6 +44,8 @@ bool is_recursive(llvm::Function& function) {
 
 class inliner {
  public:
+  explicit inliner(int budget) : budget_(budget) {}
+
   // Returns whether anything changed.
   bool inline_into(llvm::Function& entry) {
     const int budget_before = budget_;
@@ -66,7 +73,7 @@ class inliner {
   }
 
   llvm::DenseMap<llvm::Function*, bool> verdicts_;
-  int budget_ = max_inlined_calls;
+  int budget_;
 };
 
 // None of these passes moves or duplicates a barrier.
@@ -79,6 +86,57 @@ void fold(llvm::Function& entry, llvm::FunctionAnalysisManager& analyses) {
     run(llvm::ADCEPass());
   }
   analyses.clear(entry, entry.getName());
+}
+
+void inline_and_fold(llvm::Function& entry, inliner& calls,
+                     llvm::FunctionAnalysisManager& analyses) {
+  calls.inline_into(entry);
+  fold(entry, analyses);
+  for (int round = 1; round < max_rounds; ++round) {
+    if (!calls.inline_into(entry) && !remove_long_double(entry)) break;
+    fold(entry, analyses);
+  }
+}
+
+llvm::SmallVector<llvm::CallBase*> recursive_calls_in(llvm::Function& entry) {
+  llvm::SmallVector<llvm::CallBase*> calls = calls_in(entry);
+  llvm::erase_if(calls, [](const llvm::CallBase* call) {
+    return call->getCalledFunction() == nullptr || !is_recursive(*call->getCalledFunction());
+  });
+  return calls;
+}
+
+// Shows which loops never start, such as the one in which std::sort splits a long range. Rotation
+// leaves a loop alone if it would have to copy a barrier.
+void test_loops_on_entry(llvm::Function& entry, llvm::FunctionAnalysisManager& analyses) {
+  auto rotation = llvm::createFunctionToLoopPassAdaptor(llvm::LoopRotatePass());
+  analyses.invalidate(entry, rotation.run(entry, analyses));
+  fold(entry, analyses);
+}
+
+// Inlines recursive calls a level at a time, and returns whether constants brought them to an end.
+bool unroll_recursion(llvm::Function& entry, llvm::FunctionAnalysisManager& analyses) {
+  inliner calls(max_calls_from_recursion);
+  std::size_t unrolled = 0;
+  for (auto left = recursive_calls_in(entry); !left.empty(); left = recursive_calls_in(entry)) {
+    if ((unrolled += left.size()) > max_recursive_calls) return false;
+    for (llvm::CallBase* call : left) {
+      llvm::InlineFunctionInfo info;
+      llvm::InlineFunction(*call, info);
+    }
+    inline_and_fold(entry, calls, analyses);
+    test_loops_on_entry(entry, analyses);
+  }
+  return true;
+}
+
+// Tried on a copy, so that the error for endless recursion shows the calls as they were written.
+bool recursion_ends(llvm::Function& entry, llvm::FunctionAnalysisManager& analyses) {
+  llvm::ValueToValueMapTy copies;
+  llvm::Function* trial = llvm::CloneFunction(&entry, copies);
+  const bool ends = unroll_recursion(*trial, analyses);
+  trial->eraseFromParent();
+  return ends;
 }
 
 llvm::Constant* without_addresses(llvm::Constant* constant) {
@@ -96,11 +154,10 @@ llvm::Constant* without_addresses(llvm::Constant* constant) {
 }  // namespace
 
 void resolve_calls(llvm::Function& entry, llvm::FunctionAnalysisManager& analyses) {
-  inliner calls;
-  calls.inline_into(entry);
-  fold(entry, analyses);
-  for (int round = 1; round < max_rounds && calls.inline_into(entry); ++round)
-    fold(entry, analyses);
+  inliner calls(max_inlined_calls);
+  inline_and_fold(entry, calls, analyses);
+  if (!recursive_calls_in(entry).empty() && recursion_ends(entry, analyses))
+    unroll_recursion(entry, analyses);
 }
 
 void clear_virtual_tables(llvm::Module& device) {

@@ -10,7 +10,7 @@
 
 namespace spoke::plugin {
 
-// Leaves: calls to recursive functions and to math built-ins as they were.
+// Leaves: calls to math built-ins, and recursion that constants do not end, as they were.
 void resolve_calls(llvm::Function& entry, llvm::FunctionAnalysisManager& analyses);
 
 // Kernels may hold polymorphic objects, but no virtual call is left to read these pointers.
