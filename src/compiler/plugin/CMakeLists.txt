@@ -8,7 +8,7 @@ add_library(spoke_pass_plugin MODULE
 target_link_libraries(spoke_pass_plugin PRIVATE spoke_ir)
 
 # Its clang symbols come from the compiler that loads it.
-add_library(spoke_front_end_plugin MODULE front_end_plugin.cpp)
+add_library(spoke_front_end_plugin MODULE check_captures.cpp front_end_plugin.cpp)
 target_link_libraries(spoke_front_end_plugin PRIVATE spoke_llvm)
 
 set_target_properties(spoke_pass_plugin PROPERTIES OUTPUT_NAME spoke-pass)

@@ -1,6 +1,6 @@
 // Teaches clang the kernel attributes of <sycl/detail/kernel_attributes.hpp>. Each becomes an
 // annotation on the call operator, which clang instantiates with its template and emits for the
-// pass.
+// pass. It also has the captures of kernels checked, which the pass cannot see.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
@@ -11,6 +11,7 @@
 #include <clang/Sema/TemplateInstCallback.h>
 
 #include "compiler/plugin/annotations.hpp"
+#include "compiler/plugin/check_captures.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -101,8 +102,11 @@ struct instantiation_watcher : clang::TemplateInstantiationCallback {
   void atTemplateEnd(const clang::Sema&, const clang::Sema::CodeSynthesisContext&) override {}
 };
 
-struct attribute_hoister : clang::SemaConsumer {
+struct kernel_consumer : clang::SemaConsumer {
+  clang::Sema* analysis = nullptr;
+
   void InitializeSema(clang::Sema& sema) override {
+    analysis = &sema;
     sema.TemplateInstCallbacks.push_back(std::make_unique<instantiation_watcher>());
   }
 
@@ -117,16 +121,17 @@ struct attribute_hoister : clang::SemaConsumer {
       if (auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(declaration);
           record && record->isLambda())
         hoist_within(record);
+    if (!context.getDiagnostics().hasErrorOccurred()) check_captures(*analysis);
   }
 
   // The default would walk each declaration that a precompiled header brings.
   void HandleInterestingDecl(clang::DeclGroupRef) override {}
 };
 
-struct hoist_action : clang::PluginASTAction {
+struct kernel_action : clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&,
                                                         llvm::StringRef) override {
-    return std::make_unique<attribute_hoister>();
+    return std::make_unique<kernel_consumer>();
   }
   bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>&) override {
     return true;
@@ -135,7 +140,7 @@ struct hoist_action : clang::PluginASTAction {
 };
 
 const clang::ParsedAttrInfoRegistry::Add<kernel_attribute> attribute_entry("spoke", "");
-const clang::FrontendPluginRegistry::Add<hoist_action> action_entry("spoke", "");
+const clang::FrontendPluginRegistry::Add<kernel_action> action_entry("spoke", "");
 
 }  // namespace
 }  // namespace spoke::plugin
