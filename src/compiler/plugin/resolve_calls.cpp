@@ -119,7 +119,8 @@ bool unroll_recursion(llvm::Function& entry, llvm::FunctionAnalysisManager& anal
   inliner calls(max_calls_from_recursion);
   std::size_t unrolled = 0;
   for (auto left = recursive_calls_in(entry); !left.empty(); left = recursive_calls_in(entry)) {
-    if ((unrolled += left.size()) > max_recursive_calls) return false;
+    unrolled += left.size();
+    if (unrolled > max_recursive_calls) return false;
     for (llvm::CallBase* call : left) {
       llvm::InlineFunctionInfo info;
       llvm::InlineFunction(*call, info);
