@@ -13,7 +13,8 @@ inline constexpr unsigned global_space = 1;
 inline constexpr unsigned shared_space = 3;
 
 // Needs:  what `prepare_kernel` leaves.
-// Leaves: NVPTX's triple and data layout, and none of the host's attributes or debug information.
+// Leaves: NVPTX's triple and data layout, constants in global memory, and none of the host's
+//         attributes or debug information.
 void retarget(kernel_module& kernel);
 
 // Needs:  nothing.

@@ -31,6 +31,18 @@ bool is_available(const llvm::Function& callee) {
   }
 }
 
+// LLVM replaces a private copy of a generic constant with the constant, even after its address has
+// been cast to private memory.
+void move_to_global_space(llvm::GlobalVariable& generic) {
+  auto* global = new llvm::GlobalVariable(
+      *generic.getParent(), generic.getValueType(), generic.isConstant(), generic.getLinkage(),
+      generic.getInitializer(), "", &generic, llvm::GlobalValue::NotThreadLocal, global_space);
+  global->copyAttributesFrom(&generic);
+  global->takeName(&generic);
+  generic.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(global, generic.getType()));
+  generic.eraseFromParent();
+}
+
 }  // namespace
 
 void retarget(kernel_module& kernel) {
@@ -48,6 +60,10 @@ void retarget(kernel_module& kernel) {
     object.setComdat(nullptr);
     object.setSection("");
   }
+  for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals()))
+    if (variable.getAddressSpace() == 0 && variable.hasInitializer() &&
+        !variable.getName().starts_with("llvm."))
+      move_to_global_space(variable);
 }
 
 void reject_unsupported(kernel_module& kernel) {

@@ -54,10 +54,12 @@ std::unique_ptr<llvm::TargetMachine> create_machine(const compile_target& target
       std::nullopt, llvm::CodeGenOptLevel::Aggressive));
 }
 
-// Address spaces come first, so that alias analysis can tell shared memory from global.
+// Address spaces come early, so that alias analysis can tell shared memory from global, but after
+// private copies of constant tables have gone.
 void optimize(kernel_module& kernel) {
   run_llvm_passes(kernel,
-                  "function(infer-address-spaces),default<O3>,function(infer-address-spaces)");
+                  "function(instcombine<no-verify-fixpoint>,infer-address-spaces),default<O3>,"
+                  "function(infer-address-spaces)");
 }
 
 void lower(pass_runner& run) {

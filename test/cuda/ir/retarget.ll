@@ -5,6 +5,7 @@
 ; RUN: not spoke-lower -arch sm_61 %s 2>&1 | FileCheck %s --check-prefix REFUSED
 
 ; CHECK: target triple = "nvptx64-nvidia-cuda"
+; CHECK: @table = internal addrspace(1) constant
 ; CHECK-NOT: {{section|x86-64|avx2|uwtable}}
 ; NEW: .version 9.0
 ; NEW: .target sm_120
