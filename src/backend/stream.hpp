@@ -1,6 +1,7 @@
 // An in-order sequence of work on one device.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -25,7 +26,8 @@ struct launch {
   extent global_size{1, 1, 1};
   extent local_size{1, 1, 1};  // nd_range only
   std::size_t local_memory_bytes = 0;
-  std::size_t scratch_bytes = 0;  // the stream provides it, with its first 128 bytes zero
+  std::size_t scratch_bytes = 0;         // the stream provides it, with its first 128 bytes zero
+  std::array<const void*, 4> results{};  // a hint: USM that is written once, at the end; or null
 };
 
 // A position in a stream. Tickets grow, and 0 is always reached.

@@ -95,7 +95,8 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch,
                          .global_size = to_extent(launch.global_size),
                          .local_size = to_extent(launch.local_size),
                          .local_memory_bytes = launch.local_memory_bytes,
-                         .scratch_bytes = launch.scratch_bytes};
+                         .scratch_bytes = launch.scratch_bytes,
+                         .results = std::to_array(launch.results)};
 }
 
 // Publishes the last ticket that `function` got, even if it throws.

@@ -57,6 +57,7 @@ struct kernel_properties {
   std::uint64_t workspace_bytes = 0;       // CPU: see cpu_entry.hpp
   std::uint64_t workspace_bytes_per_item = 0;
   std::uint64_t instructions_per_item = 0;  // an estimate; 0 if the kernel has a loop
+  std::uint64_t has_global_atomics = 0;     // PTX: 1 if it updates any but local memory atomically
   std::uint64_t may_fail = 0;               // PTX: 1 if a work-item can report a failure
 };
 

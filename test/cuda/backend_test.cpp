@@ -144,6 +144,31 @@ TEST_F(cuda_stream, an_odd_pattern_fills_just_the_bytes_asked_for) {
   }
 }
 
+TEST_F(cuda_stream, a_small_shared_result_stays_on_the_host_until_atomics_run_or_it_is_freed) {
+  constexpr auto shared = backend::memory_kind::shared;
+  auto* small = static_cast<char*>(context->allocate(&gpu, shared, 16, 8));
+  void* large = context->allocate(&gpu, shared, 4096, 4096);
+  backend::launch reduction;
+  reduction.code = code.get();
+  reduction.results = {small, small + 8, large};
+  stream->run(reduction);
+  launch();
+  EXPECT_EQ(fake.pages_kept_on_host, 1);
+
+  const auto atomics = context->load(gpu, {}, {"", {.has_global_atomics = 1}}, {});
+  backend::launch counting;
+  counting.code = atomics.get();
+  stream->run(counting);
+  EXPECT_EQ(fake.pages_kept_on_host, 0);
+
+  stream->run(reduction);
+  EXPECT_EQ(fake.pages_kept_on_host, 1);
+  context->release(&gpu, shared, small, 16);
+  context->release(&gpu, shared, large, 4096);
+  EXPECT_EQ(fake.pages_kept_on_host, 0);
+  EXPECT_EQ(fake.allocations, 0);
+}
+
 TEST_F(cuda_stream, over_aligned_memory_is_freed_at_the_drivers_address) {
   void* memory = context->allocate(&gpu, backend::memory_kind::device, 10, 65536);
   EXPECT_EQ(reinterpret_cast<std::uintptr_t>(memory) % 65536, 0U);

@@ -57,6 +57,14 @@ status cuMemAlloc_v2(void** memory, std::size_t bytes) {
   return give(memory, static_cast<char*>(std::aligned_alloc(512, bytes / 512 * 512 + 1024)) + 256);
 }
 
+status cuMemAllocManaged(void** memory, std::size_t bytes) { return cuMemAlloc_v2(memory, bytes); }
+
+status cuMemAdvise(const void*, std::size_t, advice given) {
+  fake.pages_kept_on_host +=
+      (given == advice::set_preferred_location) - (given == advice::unset_preferred_location);
+  return status::success;
+}
+
 status cuMemFree_v2(void* memory) {
   --fake.allocations;
   std::free(static_cast<char*>(memory) - 256);

@@ -19,6 +19,7 @@ struct fake_driver {
   int contexts_retained = 0;
   int events_recorded = 0;
   int allocations = 0;
+  int pages_kept_on_host = 0;
 };
 
 __attribute__((visibility("default"))) extern fake_driver fake;

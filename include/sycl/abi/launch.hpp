@@ -17,6 +17,7 @@ struct launch {
   std::size_t local_size[3] = {1, 1, 1};   // nd_range only
   std::size_t local_memory_bytes = 0;
   std::size_t scratch_bytes = 0;
+  const void* results[4] = {};  // a hint: the first reduction variables that are in USM, or null
 };
 
 // What the headers need to know of a device to lay out work for it, as reductions do.

@@ -113,6 +113,13 @@ Variable with_memory(Variable variable, Sink& sink, std::size_t groups, spoke::a
   if (accumulator::local_bytes != 0)
     variable.local_offset = sink.reserve_local_memory(
         accumulator::local_bytes, larger<std::size_t>(8, alignof(typename Variable::partial)));
+  if constexpr (std::is_pointer_v<decltype(variable.target)>) {
+    for (const void*& result : shape.results) {
+      if (result != nullptr) continue;
+      result = variable.target;
+      break;
+    }
+  }
   variable.scratch_offset = larger(shape.scratch_bytes, spoke::abi::zeroed_scratch_bytes);
   shape.scratch_bytes =
       variable.scratch_offset +

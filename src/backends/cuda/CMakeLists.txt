@@ -8,6 +8,7 @@ add_library(spoke_backend_cuda STATIC
   kernel.cpp
   launch_shape.cpp
   math_library.cpp
+  result_pages.cpp
   stream.cpp
   stream_resources.cpp)
 target_include_directories(spoke_backend_cuda PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -23,7 +23,8 @@ status allocate_natively(void** memory, memory_kind kind, std::size_t bytes) {
 }  // namespace
 
 context::context(std::span<backend::device* const> devices) {
-  for (backend::device* each : devices) devices_.emplace_back(static_cast<device&>(*each));
+  for (backend::device* each : devices)
+    devices_.emplace_back(static_cast<device&>(*each), results_);
 }
 
 device& context::device_for(backend::device* owner) {
@@ -33,6 +34,11 @@ device& context::device_for(backend::device* owner) {
 void* context::allocate(backend::device* owner, memory_kind kind, std::size_t bytes,
                         std::size_t alignment) {
   device& gpu = device_for(owner);
+  const bool gets_page = kind == memory_kind::shared && results_.wants(bytes);
+  if (gets_page) {
+    bytes = result_pages::page_bytes;
+    alignment = std::max(alignment, bytes);
+  }
   // The driver grants managed memory of almost any size, and fails only when it is used.
   const std::size_t limit = kind == memory_kind::host ? std::numeric_limits<std::ptrdiff_t>::max()
                                                       : gpu.info().max_allocation_bytes;
@@ -51,16 +57,18 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
     const std::scoped_lock lock(mutex_);
     padded_.emplace(aligned, memory);
   }
+  if (gets_page) results_.add(aligned);
   return aligned;
 }
 
 void context::release(backend::device* owner, memory_kind kind, void* memory,
                       std::size_t /*bytes*/) noexcept {
+  const context_scope scope(device_for(owner).primary_context());
+  results_.remove(memory);
   {
     const std::scoped_lock lock(mutex_);
     if (const auto entry = padded_.extract(memory)) memory = entry.mapped();
   }
-  const context_scope scope(device_for(owner).primary_context());
   (kind == memory_kind::host ? driver.free_host : driver.free_device)(memory);
 }
 
@@ -71,6 +79,7 @@ std::unique_ptr<backend::kernel> context::load(backend::device& owner,
   auto loaded = std::make_unique<kernel>(device_for(&owner), compiled.code, request.source_name);
   loaded->variant = request.variant;
   loaded->may_fail = compiled.properties.may_fail != 0;
+  loaded->has_global_atomics = compiled.properties.has_global_atomics != 0;
   return loaded;
 }
 

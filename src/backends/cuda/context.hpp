@@ -26,6 +26,7 @@ class context final : public backend::context {
  private:
   device& device_for(backend::device* owner);
 
+  result_pages results_;
   std::deque<device_resources> devices_;
   std::mutex mutex_;
   std::unordered_map<void*, void*> padded_;  // from an aligned address to the driver's

@@ -55,6 +55,14 @@ enum class device_attribute : int {
   max_shared_memory_with_opt_in = 97,
 };
 
+enum class advice : int {
+  set_preferred_location = 3,
+  unset_preferred_location = 4,
+  set_accessed_by = 5,
+  unset_accessed_by = 6
+};
+inline constexpr device_handle host_device = -1;
+
 enum class function_attribute : int { max_dynamic_shared_bytes = 8 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
 
@@ -90,6 +98,7 @@ inline constexpr unsigned stream_non_blocking = 1;
   X(set_16, cuMemsetD16Async, void*, std::uint16_t, std::size_t, stream_handle)                  \
   X(set_32, cuMemsetD32Async, void*, std::uint32_t, std::size_t, stream_handle)                  \
   X(prefetch, cuMemPrefetchAsync, const void*, std::size_t, device_handle, stream_handle)        \
+  X(advise, cuMemAdvise, const void*, std::size_t, advice, device_handle)                        \
   X(load_module, cuModuleLoadDataEx, module_handle*, const void*, unsigned, jit_option*, void**) \
   X(unload_module, cuModuleUnload, module_handle)                                                \
   X(get_function, cuModuleGetFunction, function_handle*, module_handle, const char*)             \

@@ -17,6 +17,7 @@ struct kernel final : backend::kernel {
   function_handle function = nullptr;
   kernel_variant variant;
   bool may_fail = false;
+  bool has_global_atomics = false;
 };
 
 }  // namespace spoke::cuda

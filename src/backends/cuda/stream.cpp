@@ -27,6 +27,10 @@ stream::ticket stream::run(const backend::launch& work) {
       shape_of(code.variant, work.global_size, work.local_size, gpu.compute_units);
   const context_scope scope(native_->context());
 
+  if (code.has_global_atomics && work.scratch_bytes == 0) shared_.results.let_all_move();
+  for (const void* result : work.results)
+    if (result != nullptr) shared_.results.keep_on_host(result, shared_.owner.handle());
+
   ptx_frame frame{};
   frame.global_size = work.global_size;
   frame.group_count = shape.group_count;

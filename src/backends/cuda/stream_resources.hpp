@@ -10,6 +10,7 @@
 #include "backends/cuda/clock.hpp"
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/fill.hpp"
+#include "backends/cuda/result_pages.hpp"
 #include "support/ptx_entry.hpp"
 
 namespace spoke::cuda {
@@ -55,12 +56,13 @@ class stream_resources {
 // What a context's streams on one device share. Thread-safe.
 class device_resources {
  public:
-  explicit device_resources(device& gpu) : owner(gpu), fills(gpu) {}
+  device_resources(device& gpu, result_pages& results) : owner(gpu), results(results), fills(gpu) {}
 
   std::unique_ptr<stream_resources> borrow();
   void give_back(std::unique_ptr<stream_resources> idle);
 
   device& owner;
+  result_pages& results;
   filler fills;
   device_clock clock;
 

@@ -120,8 +120,12 @@ void lower_atomics(kernel_module& kernel) {
   for (llvm::Instruction& instruction :
        llvm::make_early_inc_range(llvm::instructions(*kernel.entry)))
     if (const auto scope = llvm::getAtomicSyncScopeID(&instruction);
-        scope && instruction.isAtomic())
+        scope && instruction.isAtomic()) {
+      if (llvm::isa<AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction) &&
+          address_of(instruction)->getType()->getPointerAddressSpace() != shared_space)
+        kernel.properties.has_global_atomics = 1;
       lower(instruction, *scope);
+    }
 }
 
 }  // namespace spoke::nvptx
