@@ -90,12 +90,14 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch,
   const loaded_kernel& loaded = kernels_.find(kernel, launch);
   check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);
   check_driver_limit(kernel, launch, device_.info, loaded.code->max_group_size);
+  check_private_memory(kernel, launch, device_.info, loaded.properties);
   return backend::launch{.code = loaded.code.get(),
                          .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
                          .global_size = to_extent(launch.global_size),
                          .local_size = to_extent(launch.local_size),
                          .local_memory_bytes = launch.local_memory_bytes,
-                         .scratch_bytes = launch.scratch_bytes};
+                         .scratch_bytes = launch.scratch_bytes,
+                         .results = std::to_array(launch.results)};
 }
 
 // Publishes the last ticket that `function` got, even if it throws.

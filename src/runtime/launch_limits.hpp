@@ -6,6 +6,7 @@
 #include <sycl/abi/launch.hpp>
 
 #include "backend/device.hpp"
+#include "support/compile_request.hpp"
 
 namespace spoke::runtime {
 
@@ -24,5 +25,8 @@ void check_local_memory(const abi::kernel& kernel, const abi::launch& launch,
 // `limit` is the largest group that the driver runs the compiled kernel in.
 void check_driver_limit(const abi::kernel& kernel, const abi::launch& launch,
                         const backend::device_info& device, std::uint64_t limit);
+
+void check_private_memory(const abi::kernel& kernel, const abi::launch& launch,
+                          const backend::device_info& device, const kernel_properties& compiled);
 
 }  // namespace spoke::runtime

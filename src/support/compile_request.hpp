@@ -72,6 +72,7 @@ struct kernel_properties {
   std::uint64_t instructions_per_item = 0;  // an estimate; 0 if the kernel has a loop
   std::uint64_t may_fail = 0;               // PTX, SPIR-V: 1 if a work-item can report a failure
   std::uint64_t flat_groups = 0;            // SPIR-V: see spirv_entry.hpp
+  std::uint64_t has_global_atomics = 0;     // PTX: 1 if it updates any but local memory atomically
 };
 
 struct compiled_kernel {

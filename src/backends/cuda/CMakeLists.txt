@@ -6,6 +6,7 @@ add_library(spoke_backend_cuda STATIC
   driver.cpp
   fill.cpp
   kernel.cpp
+  result_pages.cpp
   stream.cpp
   stream_resources.cpp)
 target_include_directories(spoke_backend_cuda PRIVATE ${PROJECT_SOURCE_DIR}/include)
