@@ -1,6 +1,7 @@
 // Compares the vectoriser with the width-1 path. SPOKE_TEST_SEEDS=first:count tries other seeds.
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <fstream>
 #include <random>
