@@ -78,8 +78,22 @@ TEST_P(queue_test, a_refused_launch_leaves_the_queue_usable) {
   EXPECT_EQ(*count, static_cast<int>(most));
 }
 
-TEST_P(queue_test, private_arrays_that_outgrow_the_cpus_memory_are_refused_at_submission) {
-  if (!device.is_cpu()) GTEST_SKIP() << "on a GPU, the driver sets this limit";
+// On other devices, a driver holds private variables and sets this limit.
+using native_cpu_queue_test = test::on_every_device;
+
+std::vector<sycl::device> native_cpus() {
+  std::vector<sycl::device> found = test::devices();
+  std::erase_if(found, [](const sycl::device& each) {
+    return each.get_backend() != sycl::backend::native_cpu;
+  });
+  return found;
+}
+
+INSTANTIATE_TEST_SUITE_P(on, native_cpu_queue_test, testing::ValuesIn(native_cpus()),
+                         test::label_of);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(native_cpu_queue_test);
+
+TEST_P(native_cpu_queue_test, private_arrays_that_outgrow_memory_are_refused_at_submission) {
   int* result = shared<int>(1);
   EXPECT_TRUE(test::throws(errc::memory_allocation, {"private variables", "at most"}, [&] {
     queue.parallel_for(sycl::nd_range<1>(8192, 8192), [=](sycl::nd_item<1> item) {
