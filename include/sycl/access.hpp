@@ -13,6 +13,9 @@ enum class target {
   constant_buffer,
   local,
   host_buffer,
+  image,  // these three are SYCL 1.2.1's, and no accessor has them
+  host_image,
+  image_array,
   global_buffer = device
 };
 

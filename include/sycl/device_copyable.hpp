@@ -8,7 +8,7 @@
 #include <utility>
 #include <variant>
 
-#define SYCL_DEVICE_COPYABLE 1
+#include <sycl/version.hpp>
 
 namespace sycl {
 

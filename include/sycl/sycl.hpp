@@ -1,15 +1,6 @@
 // All of SYCL.
 #pragma once
 
-#ifndef SYCL_LANGUAGE_VERSION
-#define SYCL_LANGUAGE_VERSION 202012L
-#endif
-#define SYCL_IMPLEMENTATION_SPOKE 1
-#define SYCL_KHR_DEFAULT_CONTEXT 1
-#ifndef SYCL_EXTERNAL
-#define SYCL_EXTERNAL
-#endif
-
 // Many programs count on getting these from here.
 #include <algorithm>
 #include <array>
@@ -64,6 +55,7 @@
 #include <sycl/interop_handle.hpp>
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>
+#include <sycl/kernel_bundle.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/math.hpp>
@@ -86,3 +78,4 @@
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
 #include <sycl/vec.hpp>
+#include <sycl/version.hpp>

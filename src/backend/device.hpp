@@ -14,7 +14,7 @@ namespace spoke::backend {
 
 class context;
 
-enum class api : std::uint8_t { cuda, native_cpu, opencl };
+enum class api : std::uint8_t { cuda, native_cpu, opencl, level_zero };
 enum class device_type : std::uint8_t { cpu, gpu, accelerator };
 
 struct device_info {
@@ -57,6 +57,38 @@ struct device_info {
   bool rounds_float_division = true;  // correctly, and square roots too
 
   std::uint32_t timer_nanoseconds = 1;
+
+  // What only OpenCL's drivers report.
+  std::string extensions;  // with spaces between them
+  std::string profile;
+  bool runs_native_kernels = false;
+  bool prefers_user_sync = false;
+};
+
+// What compute units can share, from the widest to the narrowest.
+enum class affinity_domain : std::uint8_t { numa, l4_cache, l3_cache, l2_cache, l1_cache };
+enum class partition_kind : std::uint8_t { equally, by_counts, by_affinity };
+
+// Each of these gives at least two sub-devices.
+struct partition_support {
+  std::uint32_t max_sub_devices = 0;
+  bool equally = false;
+  bool by_counts = false;
+  std::vector<affinity_domain> domains;  // in the enumeration's order
+};
+
+struct partition_rule {
+  partition_kind kind = partition_kind::equally;
+  std::vector<std::uint32_t> counts;  // each sub-device's compute units, unless by affinity
+  affinity_domain domain = affinity_domain::numa;
+
+  bool operator==(const partition_rule&) const = default;
+};
+
+// What one device can do with the device memory of another.
+struct peer_support {
+  bool access = false;
+  bool atomics = false;
 };
 
 class device {
@@ -67,6 +99,20 @@ class device {
 
   // True if `context::load_driver_binary` is much quicker than `context::load`.
   virtual bool gains_from_kept_binaries() const { return false; }
+
+  // The driver's own handle; 0 if there is none.
+  virtual std::uintptr_t native_handle() const { return 0; }
+
+  // `rule` is within `partitions()`. A context takes the sub-devices of its devices, at any depth,
+  // wherever it takes a device.
+  virtual partition_support partitions() const { return {}; }
+  virtual std::vector<std::unique_ptr<device>> partition(const partition_rule& /*rule*/) {
+    return {};
+  }
+
+  // `peer` is another device of the platform. Access is set only if it is supported.
+  virtual peer_support support_for_peer(const device& /*peer*/) const { return {}; }
+  virtual void set_peer_access(device& /*peer*/, bool /*enabled*/) {}
 };
 
 struct platform_info {
@@ -81,6 +127,7 @@ class platform {
   virtual ~platform() = default;
   virtual const platform_info& info() const = 0;
   virtual std::span<device* const> devices() const = 0;
+  virtual std::uintptr_t native_handle() const { return 0; }
   virtual std::unique_ptr<context> create_context(std::span<device* const> devices) = 0;
 };
 

@@ -23,4 +23,8 @@ struct spoke::abi::device {
   const backend::device_info& info;
   platform& owner;
   int advantage = 0;  // in the default selector's eyes, over other devices of its type
+
+  // Of a sub-device that the program made. Those that ONEAPI_DEVICE_SELECTOR lists count as roots.
+  device* parent = nullptr;
+  const backend::partition_rule* origin = nullptr;
 };

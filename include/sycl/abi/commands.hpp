@@ -19,6 +19,9 @@ struct event {
 enum class event_status : std::uint32_t { submitted, running, complete };
 enum class event_time : std::uint32_t { submit, start, end };
 
+// Has no source, and differs from every other event.
+SPOKE_EXPORT event new_finished_event() noexcept;
+
 SPOKE_EXPORT void wait_for_event(event);
 SPOKE_EXPORT void report_errors_of_event(event);
 SPOKE_EXPORT event_status status_of(event);
@@ -37,6 +40,7 @@ struct queue_facts {
 SPOKE_EXPORT object* create_queue(object* context, device*, callback on_errors, const properties&);
 SPOKE_EXPORT const queue_facts& facts_of(object* queue) noexcept;
 SPOKE_EXPORT void wait_for_queue(object* queue);
+SPOKE_EXPORT bool is_queue_empty(object* queue);
 SPOKE_EXPORT void report_errors_of_queue(object* queue);
 
 enum class memory_operation : std::uint32_t { copy, fill, prefetch, advise, update_host };
@@ -65,6 +69,9 @@ struct command_group;
 
 SPOKE_EXPORT event submit(object* queue, void (*describe)(void* function, command_group*),
                           void* function);
+
+// Where the group goes if its queue's device cannot run its kernel. It outlives the group.
+SPOKE_EXPORT void set_secondary_queue(command_group*, object* queue) noexcept;
 
 // The runtime makes one copy of a closure to see where its accessors are. Both are null if the
 // closure is trivial to copy.

@@ -1,6 +1,7 @@
 // Platforms, devices and contexts.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <sycl/abi/object.hpp>
@@ -11,7 +12,15 @@ namespace spoke::abi {
 struct platform;
 struct device;
 
-enum class text_fact : std::uint32_t { name, vendor, version, driver_version, backend_version };
+enum class text_fact : std::uint32_t {
+  name,
+  vendor,
+  version,
+  driver_version,
+  backend_version,
+  extensions,  // with spaces between them
+  profile
+};
 
 // A set of enumerators has a bit for each. Enumerators have the values of SYCL's enumerations.
 enum class number_fact : std::uint32_t {
@@ -44,7 +53,23 @@ enum class number_fact : std::uint32_t {
   memory_orders,
   memory_scopes,
   timer_nanoseconds,
-  preference  // the default selector's score
+  preference,  // the default selector's score
+  atomic_scopes,
+  max_groups,
+  max_read_images,
+  max_write_images,
+  max_samplers,
+  max_image_2d_size,
+  max_image_3d_size,
+  max_image_buffer_size,
+  printf_buffer_bytes,
+  execution_capabilities,
+  prefers_user_sync,
+  max_sub_devices,
+  partition_properties,
+  affinity_domains,
+  partitioned_by,
+  partitioned_along
 };
 
 // Those that ONEAPI_DEVICE_SELECTOR leaves.
@@ -57,6 +82,14 @@ SPOKE_EXPORT std::uint32_t backend_of(platform*) noexcept;
 SPOKE_EXPORT const char* platform_text(platform*, text_fact) noexcept;
 SPOKE_EXPORT const char* device_text(device*, text_fact) noexcept;
 SPOKE_EXPORT std::uint64_t device_number(device*, number_fact) noexcept;
+
+// Null for a root device.
+SPOKE_EXPORT device* parent_of(device*) noexcept;
+
+// The same request gives the same sub-devices each time. `domain` is a partition_affinity_domain.
+SPOKE_EXPORT list<device*> partition_equally(device*, std::size_t compute_units);
+SPOKE_EXPORT list<device*> partition_by_counts(device*, list<std::size_t> compute_units);
+SPOKE_EXPORT list<device*> partition_by_affinity(device*, std::uint32_t domain);
 
 // The first device with the highest score. Throws if all scores are negative.
 SPOKE_EXPORT device* select_device(int (*score)(const void* selector, device*),

@@ -4,8 +4,7 @@
 #include <string>
 
 #include <sycl/device_selector.hpp>
-
-#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
+#include <sycl/version.hpp>
 
 namespace sycl {
 namespace ext::oneapi {
