@@ -50,6 +50,11 @@ class context : public detail::shared_object<context> {
     return Param::get(*this);
   }
 
+  template <typename Param>
+  typename Param::return_type get_backend_info() const {
+    return detail::get_backend_info<Param>(*this);
+  }
+
  private:
   friend detail::internals;
   explicit context(detail::handle state) noexcept : shared_object(std::move(state)) {}
@@ -84,7 +89,6 @@ struct common_set_info {
 };
 
 using common_orders_info = common_set_info<memory_order, fact::memory_orders>;
-using common_scopes_info = common_set_info<memory_scope, fact::memory_scopes>;
 
 }  // namespace detail
 
@@ -100,8 +104,10 @@ struct devices {
 };
 struct atomic_memory_order_capabilities : detail::common_orders_info {};
 struct atomic_fence_order_capabilities : detail::common_orders_info {};
-struct atomic_memory_scope_capabilities : detail::common_scopes_info {};
-struct atomic_fence_scope_capabilities : detail::common_scopes_info {};
+struct atomic_memory_scope_capabilities
+    : detail::common_set_info<memory_scope, detail::fact::atomic_scopes> {};
+struct atomic_fence_scope_capabilities
+    : detail::common_set_info<memory_scope, detail::fact::memory_scopes> {};
 
 }  // namespace info::context
 

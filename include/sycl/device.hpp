@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -43,24 +44,32 @@ class device {
   bool is_accelerator() const { return has(aspect::accelerator); }
   bool is_host() const { return false; }
   bool has(aspect which) const { return detail::has_aspect(state_, which); }
-  bool has_extension(const std::string&) const { return false; }
+  bool has_extension(const std::string& name) const { return detail::has_extension(state_, name); }
 
   template <typename Param>
   typename Param::return_type get_info() const {
     return detail::internals::make<typename Param::return_type>(Param::get(state_));
   }
 
-  template <info::partition_property Property>
-  std::vector<device> create_sub_devices(std::size_t) const {
-    refuse_partition();
+  template <typename Param>
+  typename Param::return_type get_backend_info() const {
+    return detail::get_backend_info<Param>(*this);
   }
-  template <info::partition_property Property>
-  std::vector<device> create_sub_devices(const std::vector<std::size_t>&) const {
-    refuse_partition();
+
+  template <info::partition_property Property,
+            detail::only_if<Property == info::partition_property::partition_equally> = 0>
+  std::vector<device> create_sub_devices(std::size_t count) const {
+    return all_of(detail::abi::partition_equally(state_, count));
   }
-  template <info::partition_property Property>
-  std::vector<device> create_sub_devices(info::partition_affinity_domain) const {
-    refuse_partition();
+  template <info::partition_property Property,
+            detail::only_if<Property == info::partition_property::partition_by_counts> = 0>
+  std::vector<device> create_sub_devices(const std::vector<std::size_t>& counts) const {
+    return all_of(detail::abi::partition_by_counts(state_, {counts.data(), counts.size()}));
+  }
+  template <info::partition_property Property,
+            detail::only_if<Property == info::partition_property::partition_by_affinity_domain> = 0>
+  std::vector<device> create_sub_devices(info::partition_affinity_domain domain) const {
+    return all_of(detail::abi::partition_by_affinity(state_, static_cast<std::uint32_t>(domain)));
   }
 
   // Both are defined in platform.hpp.
@@ -75,9 +84,11 @@ class device {
   explicit device(detail::abi::device* state) noexcept : state_(state) {}
   detail::abi::device* state() const noexcept { return state_; }
 
-  [[noreturn]] static void refuse_partition() {
-    throw exception(errc::feature_not_supported,
-                    "this device cannot be partitioned: its partition_properties are empty.");
+  static std::vector<device> all_of(detail::abi::list<detail::abi::device*> states) {
+    std::vector<device> devices;
+    devices.reserve(states.count);
+    for (detail::abi::device* state : states) devices.push_back(device(state));
+    return devices;
   }
 
   detail::abi::device* state_;

@@ -12,7 +12,7 @@ namespace sycl {
 
 class event {
  public:
-  event() = default;
+  event() noexcept : state_(detail::abi::new_finished_event()) {}
   event(const event& other) noexcept : state_(other.state_) {
     if (state_.source != nullptr) detail::abi::retain(state_.source);
   }
@@ -59,6 +59,11 @@ class event {
   template <typename Param>
   typename Param::return_type get_info() const {
     return Param::get(state_);
+  }
+
+  template <typename Param>
+  typename Param::return_type get_backend_info() const {
+    return detail::get_backend_info<Param>(*this);
   }
 
   template <typename Param>

@@ -28,6 +28,7 @@ using if_accessor = only_if<is_accessor<T>>;
 
 class handler {
  public:
+  handler() = delete;
   handler(const handler&) = delete;
   handler& operator=(const handler&) = delete;
 

@@ -1,4 +1,4 @@
-// The descriptors that get_info takes for platforms and devices. Each knows how to `get` its value.
+// The descriptors that get_info takes for platforms and devices.
 #pragma once
 
 #include <cstddef>
@@ -6,16 +6,14 @@
 #include <string>
 #include <vector>
 
-#include <sycl/abi/devices.hpp>
-#include <sycl/aspect.hpp>
-#include <sycl/detail/handle.hpp>
-#include <sycl/exception.hpp>
+#include <sycl/detail/descriptors.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/range.hpp>
 
 namespace sycl {
 
 class device;
+class kernel_id;
 class platform;
 
 namespace info {
@@ -52,89 +50,14 @@ enum class execution_capability { exec_kernel, exec_native_kernel };
 
 }  // namespace info
 
-namespace detail {
-
-using fact = abi::number_fact;
-
-inline bool has_aspect(abi::device* device, aspect which) noexcept {
-  const auto bit = static_cast<unsigned>(which);
-  return bit < 64 && (abi::device_number(device, fact::aspects) >> bit & 1) != 0;
-}
-
-template <abi::text_fact Fact>
-struct text_info {
-  using return_type = std::string;
-  static const char* get(abi::platform* platform) { return abi::platform_text(platform, Fact); }
-  static const char* get(abi::device* device) { return abi::device_text(device, Fact); }
-};
-
-template <typename T, fact Fact>
-struct number_info {
-  using return_type = T;
-  static T get(abi::device* device) { return static_cast<T>(abi::device_number(device, Fact)); }
-};
-
-template <typename Enum>
-std::vector<Enum> members_of(std::uint64_t bits) {
-  std::vector<Enum> members;
-  for (; bits != 0; bits &= bits - 1) members.push_back(static_cast<Enum>(__builtin_ctzll(bits)));
-  return members;
-}
-
-template <typename Enum, fact Fact>
-struct set_info {
-  using return_type = std::vector<Enum>;
-  static return_type get(abi::device* device) {
-    return members_of<Enum>(abi::device_number(device, Fact));
-  }
-};
-
-template <typename T, fact Fact>
-struct powers_of_two_info {
-  using return_type = std::vector<T>;
-  static return_type get(abi::device* device) {
-    return_type powers = set_info<T, Fact>::get(device);
-    for (T& power : powers) power = T{1} << power;
-    return powers;
-  }
-};
-
-template <aspect Aspect>
-struct aspect_info {
-  using return_type = bool;
-  static bool get(abi::device* device) { return has_aspect(device, Aspect); }
-};
-
-template <std::uint32_t ElementBytes>
-struct vector_width_info {
-  using return_type = std::uint32_t;
-  static return_type get(abi::device* device) {
-    const std::uint64_t width = abi::device_number(device, fact::vector_bytes) / ElementBytes;
-    return width == 0 ? 1 : static_cast<return_type>(width);
-  }
-};
-
-// The same for every platform or device. Without values, it is zero or empty.
-template <typename T, auto... Values>
-struct fixed_info {
-  using return_type = T;
-  static T get(const void*) { return T{Values...}; }
-};
-
-struct profile_info {
-  using return_type = std::string;
-  static const char* get(const void*) { return "FULL_PROFILE"; }
-};
-
-}  // namespace detail
-
 namespace info::platform {
 
 struct name : detail::text_info<detail::abi::text_fact::name> {};
 struct vendor : detail::text_info<detail::abi::text_fact::vendor> {};
-struct version : detail::text_info<detail::abi::text_fact::version> {};
-struct profile : detail::profile_info {};
-struct extensions : detail::fixed_info<std::vector<std::string>> {};
+struct version : detail::text_info<detail::abi::text_fact::version>,
+                 detail::backend_descriptor<backend::opencl> {};
+struct profile : detail::text_info<detail::abi::text_fact::profile> {};
+struct extensions : detail::extensions_info {};
 
 }  // namespace info::platform
 
@@ -148,13 +71,12 @@ namespace info::device {
   struct name : detail::set_info<T, detail::fact::source> {}
 #define SPOKE_FIXED(name, ...) \
   struct name : detail::fixed_info<__VA_ARGS__> {}
-#define SPOKE_VECTOR_WIDTHS(type, bytes)                                      \
-  struct preferred_vector_width_##type : detail::vector_width_info<bytes> {}; \
-  struct native_vector_width_##type : detail::vector_width_info<bytes> {}
+#define SPOKE_VECTOR_WIDTHS(type, ...)                                              \
+  struct preferred_vector_width_##type : detail::vector_width_info<__VA_ARGS__> {}; \
+  struct native_vector_width_##type : detail::vector_width_info<__VA_ARGS__> {}
 
 SPOKE_TEXT(name);
 SPOKE_TEXT(vendor);
-SPOKE_TEXT(version);
 SPOKE_TEXT(driver_version);
 SPOKE_TEXT(backend_version);
 
@@ -177,6 +99,23 @@ SPOKE_NUMBER(local_mem_size, std::uint64_t, local_memory_bytes);
 SPOKE_NUMBER(error_correction_support, bool, error_correction);
 SPOKE_NUMBER(host_unified_memory, bool, uses_host_memory);
 SPOKE_NUMBER(profiling_timer_resolution, std::size_t, timer_nanoseconds);
+SPOKE_NUMBER(printf_buffer_size, std::size_t, printf_buffer_bytes);
+
+SPOKE_NUMBER(max_read_image_args, std::uint32_t, max_read_images);
+SPOKE_NUMBER(max_write_image_args, std::uint32_t, max_write_images);
+SPOKE_NUMBER(max_samplers, std::uint32_t, max_samplers);
+SPOKE_NUMBER(image2d_max_width, std::size_t, max_image_2d_size);
+SPOKE_NUMBER(image2d_max_height, std::size_t, max_image_2d_size);
+SPOKE_NUMBER(image3d_max_width, std::size_t, max_image_3d_size);
+SPOKE_NUMBER(image3d_max_height, std::size_t, max_image_3d_size);
+SPOKE_NUMBER(image3d_max_depth, std::size_t, max_image_3d_size);
+SPOKE_NUMBER(image_max_buffer_size, std::size_t, max_image_buffer_size);
+
+SPOKE_NUMBER(partition_max_sub_devices, std::uint32_t, max_sub_devices);
+SPOKE_NUMBER(partition_type_property, partition_property, partitioned_by);
+SPOKE_NUMBER(partition_type_affinity_domain, partition_affinity_domain, partitioned_along);
+SPOKE_SET(partition_properties, partition_property, partition_properties);
+SPOKE_SET(partition_affinity_domains, partition_affinity_domain, affinity_domains);
 
 SPOKE_SET(aspects, aspect, aspects);
 SPOKE_SET(half_fp_config, fp_config, half_config);
@@ -184,7 +123,7 @@ SPOKE_SET(single_fp_config, fp_config, single_config);
 SPOKE_SET(double_fp_config, fp_config, double_config);
 SPOKE_SET(atomic_memory_order_capabilities, memory_order, memory_orders);
 SPOKE_SET(atomic_fence_order_capabilities, memory_order, memory_orders);
-SPOKE_SET(atomic_memory_scope_capabilities, memory_scope, memory_scopes);
+SPOKE_SET(atomic_memory_scope_capabilities, memory_scope, atomic_scopes);
 SPOKE_SET(atomic_fence_scope_capabilities, memory_scope, memory_scopes);
 
 SPOKE_VECTOR_WIDTHS(char, 1);
@@ -192,40 +131,18 @@ SPOKE_VECTOR_WIDTHS(short, 2);
 SPOKE_VECTOR_WIDTHS(int, 4);
 SPOKE_VECTOR_WIDTHS(long, 8);
 SPOKE_VECTOR_WIDTHS(long_long, 8);
-SPOKE_VECTOR_WIDTHS(half, 2);
+SPOKE_VECTOR_WIDTHS(half, 2, aspect::fp16);
 SPOKE_VECTOR_WIDTHS(float, 4);
-SPOKE_VECTOR_WIDTHS(double, 8);
+SPOKE_VECTOR_WIDTHS(double, 8, aspect::fp64);
 
 SPOKE_FIXED(max_work_item_dimensions, std::uint32_t, 3);
 SPOKE_FIXED(address_bits, std::uint32_t, 64);
 SPOKE_FIXED(max_constant_args, std::uint32_t, 64);
 SPOKE_FIXED(is_endian_little, bool, true);
 SPOKE_FIXED(is_available, bool, true);
-SPOKE_FIXED(preferred_interop_user_sync, bool, true);
-SPOKE_FIXED(execution_capabilities, std::vector<execution_capability>,
-            execution_capability::exec_kernel);
 SPOKE_FIXED(built_in_kernels, std::vector<std::string>);
-SPOKE_FIXED(extensions, std::vector<std::string>);
 SPOKE_FIXED(sub_group_independent_forward_progress, bool, false);
-SPOKE_FIXED(printf_buffer_size, std::size_t);
-
-// No device has images or sub-devices.
-SPOKE_FIXED(max_read_image_args, std::uint32_t);
-SPOKE_FIXED(max_write_image_args, std::uint32_t);
-SPOKE_FIXED(max_samplers, std::uint32_t);
-SPOKE_FIXED(image2d_max_width, std::size_t);
-SPOKE_FIXED(image2d_max_height, std::size_t);
-SPOKE_FIXED(image3d_max_width, std::size_t);
-SPOKE_FIXED(image3d_max_height, std::size_t);
-SPOKE_FIXED(image3d_max_depth, std::size_t);
-SPOKE_FIXED(image_max_buffer_size, std::size_t);
-SPOKE_FIXED(image_max_array_size, std::size_t);
-SPOKE_FIXED(partition_max_sub_devices, std::uint32_t);
-SPOKE_FIXED(partition_properties, std::vector<partition_property>);
-SPOKE_FIXED(partition_affinity_domains, std::vector<partition_affinity_domain>);
-SPOKE_FIXED(partition_type_property, partition_property, partition_property::no_partition);
-SPOKE_FIXED(partition_type_affinity_domain, partition_affinity_domain,
-            partition_affinity_domain::not_applicable);
+SPOKE_FIXED(image_max_array_size, std::size_t);  // SYCL 2020 has no arrays of images
 
 #undef SPOKE_TEXT
 #undef SPOKE_NUMBER
@@ -233,12 +150,29 @@ SPOKE_FIXED(partition_type_affinity_domain, partition_affinity_domain,
 #undef SPOKE_FIXED
 #undef SPOKE_VECTOR_WIDTHS
 
-struct profile : detail::profile_info {};
+struct version : detail::text_info<detail::abi::text_fact::version>,
+                 detail::backend_descriptor<backend::opencl> {};
+struct extensions : detail::extensions_info {};
+struct profile : detail::opencl_info<detail::text_info<detail::abi::text_fact::profile>> {};
+struct preferred_interop_user_sync
+    : detail::opencl_info<detail::number_info<bool, detail::fact::prefers_user_sync>> {};
+struct execution_capabilities
+    : detail::opencl_info<
+          detail::set_info<execution_capability, detail::fact::execution_capabilities>> {};
 struct image_support : detail::aspect_info<aspect::image> {};
 struct is_compiler_available : detail::aspect_info<aspect::online_compiler> {};
 struct is_linker_available : detail::aspect_info<aspect::online_linker> {};
 struct queue_profiling : detail::aspect_info<aspect::queue_profiling> {};
 struct sub_group_sizes : detail::powers_of_two_info<std::size_t, detail::fact::sub_group_sizes> {};
+
+// The template parameter puts off the need for all of kernel_id.
+struct built_in_kernel_ids {
+  using return_type = std::vector<kernel_id>;
+  template <typename List = return_type>
+  static List get(detail::abi::device*) {
+    return {};
+  }
+};
 
 template <int Dimensions = 3>
 struct max_work_item_sizes {
@@ -263,7 +197,8 @@ struct platform {
 
 struct parent_device {
   using return_type = sycl::device;
-  static detail::abi::device* get(detail::abi::device*) {
+  static detail::abi::device* get(detail::abi::device* device) {
+    if (detail::abi::device* parent = detail::abi::parent_of(device)) return parent;
     throw exception(errc::invalid, "this device is not a sub-device, so it has no parent.");
   }
 };

@@ -45,13 +45,18 @@ class platform {
     return Param::get(state_);
   }
 
+  template <typename Param>
+  typename Param::return_type get_backend_info() const {
+    return detail::get_backend_info<Param>(*this);
+  }
+
   bool has(aspect which) const {
     for (detail::abi::device* member : detail::abi::devices_of_platform(state_))
       if (!detail::has_aspect(member, which)) return false;
     return true;
   }
 
-  bool has_extension(const std::string&) const { return false; }
+  bool has_extension(const std::string& name) const { return detail::has_extension(state_, name); }
   bool is_host() const { return false; }
 
   inline context khr_get_default_context() const;  // defined in context.hpp
@@ -77,10 +82,8 @@ inline platform device::get_platform() const { return get_info<info::device::pla
 
 inline std::vector<device> device::get_devices(info::device_type type) {
   std::vector<device> found;
-  for (detail::abi::platform* owner : detail::abi::platforms()) {
-    if (type == info::device_type::automatic) return {device()};
-    detail::append_devices(found, detail::abi::devices_of_platform(owner), type);
-  }
+  for (const platform& owner : platform::get_platforms())
+    for (const device& member : owner.get_devices(type)) found.push_back(member);
   return found;
 }
 

@@ -82,6 +82,11 @@ class queue : public detail::shared_object<queue> {
     return Param::get(*this);
   }
 
+  template <typename Param>
+  typename Param::return_type get_backend_info() const {
+    return detail::get_backend_info<Param>(*this);
+  }
+
   template <typename Function>
   event submit(Function&& function) {
     return detail::submit_group(state(), [&](detail::abi::command_group* group) {
@@ -90,10 +95,14 @@ class queue : public detail::shared_object<queue> {
     });
   }
 
-  // The specification leaves it open whether a failed submission is tried on `secondary`.
+  // The group goes to `secondary` if only that queue's device can run its kernel.
   template <typename Function>
-  event submit(Function&& function, const queue& /*secondary*/) {
-    return submit(function);
+  event submit(Function&& function, const queue& secondary) {
+    return submit([&](handler& commands) {
+      detail::abi::set_secondary_queue(detail::internals::state(commands)->group(),
+                                       secondary.state());
+      function(commands);
+    });
   }
 
   void wait() { detail::abi::wait_for_queue(state()); }
@@ -102,6 +111,9 @@ class queue : public detail::shared_object<queue> {
     wait();
     throw_asynchronous();
   }
+
+  bool khr_empty() const { return detail::abi::is_queue_empty(state()); }
+  void khr_flush() const {}  // submitted work always makes progress
 
   template <typename Name = detail::unnamed_kernel, typename Kernel>
   event single_task(const Kernel& kernel) {

@@ -56,6 +56,7 @@
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/khr/max_work_group_queries.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/math.hpp>

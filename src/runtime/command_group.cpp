@@ -37,6 +37,7 @@ struct kept_function final : abi::object {
 }  // namespace
 
 abi::event submit_work(lane& target, abi::list<abi::event> after, const device_work& work) {
+  if (after.count != 0) target.note_upstream(after);
   if (needs_no_command(target, after)) {
     const ticket issued = target.issue_directly(work, after);
     return {ref(&target).detach(), issued};
@@ -81,8 +82,24 @@ void command_group::set_kernel(const kernel& code, const launch& shape, const vo
   closure_ = keep_bytes(closure, code.closure_size);
   patches_.clear();
   if (type.copy != nullptr) find_accessors(code, shape, closure, type);
-  work_ = lane_.prepare(code, shape, closure_);
+  work_ = prepare_or_fall_back(code, shape);
   action_ = action::kernel;
+}
+
+runtime::device_work command_group::prepare_or_fall_back(const kernel& code, const launch& shape) {
+  try {
+    return lane_.prepare(code, shape, closure_);
+  } catch (const error& refusal) {
+    if (secondary_ == nullptr) throw;
+    try {
+      const runtime::device_work work = secondary_->prepare(code, shape, closure_);
+      chosen_ = secondary_;
+      return work;
+    } catch (const error& second) {
+      fail(refusal.kind(), "{} The secondary queue refused it too: {}", refusal.what(),
+           second.what());
+    }
+  }
 }
 
 void command_group::find_accessors(const kernel& code, const launch& shape, const void* closure,
@@ -132,7 +149,7 @@ void command_group::set_host_task(user_function task) {
 event command_group::submit() {
   if (!uses_.empty() || function_) return submit_to_graph();
   if (action_ == action::memory) work_ = runtime::work_for(memory_);
-  return runtime::submit_work(lane_, {after_.data(), after_.size()}, work_);
+  return runtime::submit_work(*chosen_, {after_.data(), after_.size()}, work_);
 }
 
 event command_group::submit_to_graph() {
@@ -140,15 +157,16 @@ event command_group::submit_to_graph() {
   const bool on_host =
       is_task || (action_ == action::memory && memory_.operation == memory_operation::update_host);
   auto node =
-      runtime::make<command>(is_task ? command::kind::host_task : command::kind::device, &lane_);
+      runtime::make<command>(is_task ? command::kind::host_task : command::kind::device, chosen_);
 
   std::pmr::vector<const runtime::requirement*> needs(uses_.size(), &arena_);
   std::ranges::transform(uses_, needs.begin(),
                          [](const use& each) { return &each.accessor->need(); });
   std::pmr::vector<std::byte*> addresses(uses_.size(), &arena_);
 
+  chosen_->note_upstream({after_.data(), after_.size()});
   runtime::graph edit;
-  runtime::plan_requirements(edit, *node, on_host ? nullptr : &lane_, needs, addresses);
+  runtime::plan_requirements(edit, *node, on_host ? nullptr : chosen_, needs, addresses);
   fill_in_addresses(*node, addresses);
   if (is_task) {
     node->task = std::move(function_);

@@ -23,6 +23,7 @@ struct spoke::abi::command_group {
   command_group(const command_group&) = delete;
   ~command_group();
 
+  void set_secondary(runtime::lane& fallback) { secondary_ = &fallback; }
   void add_dependencies(list<event> events);
   // `source`, if it is known, is kept until the command is submitted.
   void add_accessor(runtime::accessor& added, runtime::buffer* source = nullptr);
@@ -48,6 +49,7 @@ struct spoke::abi::command_group {
   };
 
   void refuse_second_action(const char* second) const;
+  runtime::device_work prepare_or_fall_back(const kernel& code, const launch& shape);
   std::byte* keep_bytes(const void* bytes, std::size_t size);
   std::size_t index_of(const object* accessor) const;
   void find_accessors(const kernel& code, const launch& shape, const void* closure,
@@ -56,6 +58,8 @@ struct spoke::abi::command_group {
   event submit_to_graph();
 
   runtime::lane& lane_;
+  runtime::lane* secondary_ = nullptr;
+  runtime::lane* chosen_ = &lane_;  // one of those two
   alignas(std::max_align_t) std::array<std::byte, 2048> first_block_;
   std::pmr::monotonic_buffer_resource arena_{first_block_.data(), first_block_.size(),
                                              std::pmr::new_delete_resource()};

@@ -44,12 +44,13 @@ context::context(abi::list<abi::device*> devices, user_function on_errors,
 }
 
 std::size_t context::index_of(const abi::device& device) const {
-  const auto found = std::ranges::find(devices_, &device);
-  if (found == devices_.end())
-    fail(error_kind::invalid,
-         "'{}' is not one of the context's devices. Use a context that was made with it.",
-         device.info.name);
-  return found - devices_.begin();
+  for (const abi::device* level = &device; level != nullptr; level = level->parent)
+    if (const auto found = std::ranges::find(devices_, level); found != devices_.end())
+      return found - devices_.begin();
+  fail(error_kind::invalid,
+       "'{}' is not one of the context's devices, nor a sub-device of one. Use a context that was "
+       "made with it.",
+       device.info.name);
 }
 
 }  // namespace spoke::runtime

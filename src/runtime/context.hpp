@@ -20,7 +20,7 @@ class context final : public object_with_properties {
   const user_function& on_errors() const { return on_errors_; }
   usm_table& usm() { return usm_; }
 
-  // Both throw if the device is not a member.
+  // Both throw unless the device is a member or descends from one, whose kernels it shares.
   void require(const abi::device& device) const { index_of(device); }
   kernel_table& kernels(const abi::device& device) const { return *kernels_[index_of(device)]; }
 

@@ -1,10 +1,15 @@
 // Answers get_info from what the backends report.
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include <sycl/info.hpp>
 
 #include "runtime/discovery.hpp"
+#include "runtime/image_limits.hpp"
+#include "runtime/sub_devices.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace spoke::abi {
 namespace {
@@ -39,15 +44,60 @@ constexpr std::uint64_t set_if(bool condition, Enums... members) {
   return condition ? set_of(members...) : 0;
 }
 
-std::uint64_t aspects_of(const device_info& info) {
+bool is_of(const device& which, sycl::backend backend) {
+  return which.owner.backend_id == value_of(backend);
+}
+
+std::uint64_t aspects_of(const device& which) {
   using enum sycl::aspect;
-  return set_of(facts_of_type(info.type).aspect, queue_profiling, usm_device_allocations) |
+  const device_info& info = which.info;
+  return set_of(facts_of_type(info.type).aspect, online_compiler, online_linker, queue_profiling,
+                usm_device_allocations) |
+         set_if(is_of(which, sycl::backend::native_cpu), host_debuggable) |
          set_if(info.fp16, fp16) | set_if(info.fp64, fp64) | set_if(info.atomic64, atomic64) |
          set_if(info.host_allocations, usm_host_allocations) |
          set_if(info.shared_allocations, usm_shared_allocations) |
          set_if(info.atomic_host_allocations, usm_atomic_host_allocations) |
          set_if(info.atomic_shared_allocations, usm_atomic_shared_allocations) |
          set_if(info.uses_host_memory, usm_system_allocations);
+}
+
+std::uint64_t image_limit(const device& which, std::uint64_t limit) {
+  return (aspects_of(which) & set_of(sycl::aspect::image)) != 0 ? limit : 0;
+}
+
+// Older programs ask for these by OpenCL's names, on any backend.
+std::string extensions_of(const device_info& info) {
+  if (!info.extensions.empty()) return info.extensions;
+  return fmt::format(
+      "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics "
+      "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "
+      "cl_khr_local_int32_extended_atomics{}{}{}",
+      info.atomic64 ? " cl_khr_int64_base_atomics cl_khr_int64_extended_atomics" : "",
+      info.fp16 ? " cl_khr_fp16" : "", info.fp64 ? " cl_khr_fp64" : "");
+}
+
+std::string extensions_of_all(const std::vector<device*>& devices) {
+  std::string common;
+  const std::string first = extensions_of(devices.front()->info);
+  for (const std::string_view name : split_and_trim(first, " ")) {
+    const auto has_it = [&](const device* each) {
+      return std::ranges::count(split_and_trim(extensions_of(each->info), " "), name) != 0;
+    };
+    if (std::ranges::all_of(devices, has_it)) common += fmt::format("{} ", name);
+  }
+  return common;
+}
+
+// Keeps one copy of each text until the process ends.
+const char* keep(std::string text) {
+  struct texts {
+    std::mutex mutex;
+    std::set<std::string> kept;
+  };
+  static texts& all = *new texts;
+  const std::lock_guard lock(all.mutex);
+  return all.kept.insert(std::move(text)).first->c_str();
 }
 
 using enum sycl::info::fp_config;
@@ -64,6 +114,10 @@ const char* platform_text(platform* which, text_fact fact) noexcept {
       return info.vendor.c_str();
     case text_fact::version:
       return info.version.c_str();
+    case text_fact::extensions:
+      return keep(extensions_of_all(which->devices));
+    case text_fact::profile:
+      return device_text(which->devices.front(), fact);
     default:
       return "";
   }
@@ -78,6 +132,10 @@ const char* device_text(device* which, text_fact fact) noexcept {
     case text_fact::version:
     case text_fact::backend_version:
       return which->info.version.c_str();
+    case text_fact::extensions:
+      return keep(extensions_of(which->info));
+    case text_fact::profile:
+      return which->info.profile.empty() ? "FULL_PROFILE" : which->info.profile.c_str();
     case text_fact::driver_version:
       return which->info.driver_version.c_str();
   }
@@ -92,7 +150,7 @@ std::uint64_t device_number(device* which, number_fact fact) noexcept {
     case number_fact::preference:
       return facts_of_type(info.type).preference + which->advantage;
     case number_fact::aspects:
-      return aspects_of(info);
+      return aspects_of(*which);
     case number_fact::vendor_id:
       return info.vendor_id;
     case number_fact::compute_units:
@@ -138,7 +196,7 @@ std::uint64_t device_number(device* which, number_fact fact) noexcept {
     case number_fact::half_config:
       return info.fp16 ? ieee_config : 0;
     case number_fact::double_config:
-      return info.fp64 ? ieee_config : 0;
+      return info.fp64 ? ieee_config | set_of(round_to_zero, round_to_inf) : 0;
     case number_fact::single_config:
       return set_of(inf_nan, round_to_nearest, fma) | set_if(info.float_denormals, denorm) |
              set_if(info.rounds_float_division, correctly_rounded_divide_sqrt);
@@ -152,6 +210,37 @@ std::uint64_t device_number(device* which, number_fact fact) noexcept {
     }
     case number_fact::timer_nanoseconds:
       return info.timer_nanoseconds;
+    case number_fact::atomic_scopes:
+      return device_number(which, number_fact::memory_scopes) &
+             ~set_of(sycl::memory_scope::work_item);
+    case number_fact::max_groups:
+      return INT64_MAX / info.max_group_size;  // a launch has fewer than 2^63 work-items
+    case number_fact::max_read_images:
+      return image_limit(*which, runtime::image_limits::read_images);
+    case number_fact::max_write_images:
+      return image_limit(*which, runtime::image_limits::write_images);
+    case number_fact::max_samplers:
+      return image_limit(*which, runtime::image_limits::samplers);
+    case number_fact::max_image_2d_size:
+      return image_limit(*which, runtime::image_limits::size_2d);
+    case number_fact::max_image_3d_size:
+      return image_limit(*which, runtime::image_limits::size_3d);
+    case number_fact::max_image_buffer_size:
+      return image_limit(*which, runtime::image_limits::buffer_size);
+    case number_fact::printf_buffer_bytes:
+      return 1U << 20U;  // the least that OpenCL's full profile and CUDA provide
+    case number_fact::execution_capabilities: {
+      using enum sycl::info::execution_capability;
+      return set_of(exec_kernel) | set_if(info.runs_native_kernels, exec_native_kernel);
+    }
+    case number_fact::prefers_user_sync:
+      return info.prefers_user_sync;
+    case number_fact::max_sub_devices:
+    case number_fact::partition_properties:
+    case number_fact::affinity_domains:
+    case number_fact::partitioned_by:
+    case number_fact::partitioned_along:
+      return runtime::partition_fact(*which, fact);
   }
   return 0;
 }

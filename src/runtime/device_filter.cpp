@@ -49,14 +49,14 @@ bool names_sub_devices(const std::vector<std::string_view>& levels) {
 
 void parse_device(std::string_view word, device_pattern& result) {
   const std::vector<std::string_view> levels = split_and_trim(word, ".");
-  result.sub_devices = levels.size() > 1;
-  if (result.sub_devices && !names_sub_devices(levels))
+  if (levels.size() > 1 && !names_sub_devices(levels))
     fail(error_kind::invalid,
          "'{}' does not name sub-devices. Use two or three numbers, of which the last ones may be "
          "*, as in 0.1, 0.* or *.*.*.",
          word);
   result.type = type_named(levels[0]);
   result.number = number_named(levels[0]);
+  for (std::size_t i = 1; i < levels.size(); ++i) result.path.push_back(number_named(levels[i]));
   if (!result.type && !result.number && levels[0] != "*")
     fail(error_kind::invalid,
          "'{}' is not a device. Use cpu, gpu, fpga (or acc), * or a number that sycl-ls shows.",
@@ -95,12 +95,17 @@ device_pattern parse_filter(std::string_view filter) {
 }  // namespace
 
 bool device_pattern::matches_kind(const device_label& device) const {
-  // No device can be partitioned.
-  return !sub_devices && backend.value_or(device.backend) == device.backend &&
+  return backend.value_or(device.backend) == device.backend &&
          type.value_or(device.type) == device.type;
 }
 
 bool device_pattern::matches(const device_label& device) const {
+  return path.size() == device.path.size() && agrees_with(device);
+}
+
+bool device_pattern::agrees_with(const device_label& device) const {
+  for (std::size_t i = 0; i < std::min(path.size(), device.path.size()); ++i)
+    if (path[i].value_or(device.path[i]) != device.path[i]) return false;
   return matches_kind(device) && number.value_or(device.number) == device.number;
 }
 
@@ -169,10 +174,19 @@ std::string device_filter::discarded_by(const device_pattern& term) const {
 
 std::optional<std::string> device_filter::objection(const device_label& device) const {
   const auto matches = [&](const device_pattern& term) { return term.matches(device); };
-  if (const auto term = std::ranges::find_if(discarded_, matches); term != discarded_.end())
+  const auto covers = [&](const device_pattern& term) {
+    return term.path.size() <= device.path.size() && term.agrees_with(device);
+  };
+  if (const auto term = std::ranges::find_if(discarded_, covers); term != discarded_.end())
     return discarded_by(*term);
   if (std::ranges::none_of(accepted_, matches)) return not_selected();
   return std::nullopt;
+}
+
+bool device_filter::looks_inside(const device_label& device) const {
+  return std::ranges::any_of(accepted_, [&](const device_pattern& term) {
+    return term.path.size() > device.path.size() && term.agrees_with(device);
+  });
 }
 
 std::optional<std::string> device_filter::objection(std::string_view backend,
@@ -184,8 +198,9 @@ std::optional<std::string> device_filter::objection(std::string_view backend,
       return term.matches_kind({backend, each, 0});
     };
     if (std::ranges::none_of(accepted_, matches_some)) continue;
-    const auto term = std::ranges::find_if(
-        discarded_, [&](const device_pattern& term) { return matches_some(term) && !term.number; });
+    const auto term = std::ranges::find_if(discarded_, [&](const device_pattern& term) {
+      return matches_some(term) && !term.number && term.path.empty();
+    });
     if (term == discarded_.end()) return std::nullopt;
     reason = discarded_by(*term);
   }
@@ -199,9 +214,11 @@ std::vector<std::string> device_filter::warnings(std::span<const device_label> d
   for (const device_pattern& term : accepted_)
     if (!term.text.empty() &&
         std::ranges::none_of(devices, [&](const device_label& each) { return term.matches(each); }))
-      found.push_back(fmt::format(
-          "The term '{}' of {} matches no device{}.", term.text, setting_,
-          term.sub_devices ? ": none has sub-devices. Leave out the dot and what follows" : ""));
+      found.push_back(fmt::format("The term '{}' of {} matches no device{}.", term.text, setting_,
+                                  term.path.empty()
+                                      ? ""
+                                      : ": none has sub-devices there, along an affinity domain. "
+                                        "Leave out the dot and what follows"));
   return found;
 }
 

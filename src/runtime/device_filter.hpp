@@ -16,7 +16,8 @@ namespace spoke::runtime {
 struct device_label {
   std::string_view backend;
   backend::device_type type;
-  std::size_t number;  // within the backend
+  std::size_t number;               // within the backend
+  std::vector<std::size_t> path{};  // of a sub-device: its place at each level below that
 };
 
 // What is absent matches everything.
@@ -25,10 +26,12 @@ struct device_pattern {
   std::optional<std::string_view> backend;
   std::optional<backend::device_type> type;
   std::optional<std::size_t> number;
-  bool sub_devices = false;
+  std::vector<std::optional<std::size_t>> path;
 
   bool matches_kind(const device_label& device) const;
   bool matches(const device_label& device) const;
+  // As far down as both go.
+  bool agrees_with(const device_label& device) const;
 };
 
 // Reads `backend:type:number,...`, where each field is optional. Throws on a malformed text.
@@ -43,7 +46,11 @@ class device_filter {
   // Why the device is hidden, if it is.
   std::optional<std::string> objection(const device_label& device) const;
 
-  // The same, if it holds for every device of the backend. `type` is that of all of them, if known.
+  // Whether a term may select some of its sub-devices.
+  bool looks_inside(const device_label& device) const;
+
+  // The same as for a device, if it holds for every device of the backend. `type` is that of all of
+  // them, if known.
   std::optional<std::string> objection(std::string_view backend,
                                        std::optional<backend::device_type> type) const;
 

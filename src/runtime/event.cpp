@@ -27,13 +27,23 @@ event_status status_in(lane& stream, runtime::ticket point) {
 
 }  // namespace
 
+event new_finished_event() noexcept {
+  static std::atomic<std::uint64_t> count{0};
+  return {nullptr, count.fetch_add(1, std::memory_order_relaxed) + 1};
+}
+
 void wait_for_event(event which) {
   if (which.source == nullptr) return;
   at_boundary([&] { as<runtime::timeline>(which.source).wait(which.ticket); });
 }
 
 void report_errors_of_event(event which) {
-  if (lane* owner = lane_of(which)) at_boundary([&] { owner->report_errors(); });
+  lane* owner = lane_of(which);
+  if (owner == nullptr) return;
+  at_boundary([&] {
+    for (const runtime::ref<lane>& earlier : owner->upstream_lanes()) earlier->report_errors();
+    owner->report_errors();
+  });
 }
 
 event_status status_of(event which) {

@@ -149,27 +149,54 @@ void inventory::put_in_order(std::vector<started_platform>& started) {
 
 void inventory::add_devices(const started_platform& source, std::size_t& next_number) {
   abi::platform& owner = *source.platform;
+  std::size_t position = 0;
+  for (backend::device* native : owner.native->devices())
+    add_device(source, *native, {source.driver->backend, native->info().type, next_number++},
+               position++);
+  if (!owner.devices.empty()) listed_.push_back(&owner);
+}
+
+void inventory::add_device(const started_platform& source, backend::device& native,
+                           const device_label& label, std::size_t position) {
+  abi::platform& owner = *source.platform;
   const bool is_native = owner.backend_id != static_cast<std::uint32_t>(sycl::backend::opencl);
   const int advantage =
       (is_native ? native_advantage : 0) + (source.is_superseded ? 0 : newest_advantage);
-  std::size_t position = 0;
-  for (backend::device* native : owner.native->devices()) {
-    devices_.push_back({*native, native->info(), owner, advantage});
-    const device_label label{source.driver->backend, native->info().type, next_number++};
-    abi::finding& about = findings_.emplace_back();
-    source.driver->devices.push_back(&about);
-    found_.push_back({&devices_.back(), &about, label, position++});
-    about.backend = label.backend;
-    about.name = native->info().name;
-    about.label = fmt::format("{}:{}", label.backend, label.number);
-    if (const std::optional<std::string> objection = filter_.objection(label)) {
-      record(about, left_out(filter_, *objection));
-    } else {
-      about.outcome = "listed";
-      about.listed = owner.devices.emplace_back(&devices_.back());
-    }
+  devices_.push_back({native, native.info(), owner, advantage});
+  abi::finding& about = findings_.emplace_back();
+  source.driver->devices.push_back(&about);
+  found_.push_back({&devices_.back(), &about, label, position});
+  about.backend = label.backend;
+  about.name = native.info().name;
+  about.label = fmt::format("{}:{}", label.backend, label.number);
+  for (const std::size_t place : label.path) about.label += fmt::format(".{}", place);
+  if (const std::optional<std::string> objection = filter_.objection(label)) {
+    record(about, left_out(filter_, *objection));
+  } else {
+    about.outcome = "listed";
+    about.listed = owner.devices.emplace_back(&devices_.back());
   }
-  if (!owner.devices.empty()) listed_.push_back(&owner);
+  if (filter_.looks_inside(label)) add_sub_devices(source, native, label, position);
+}
+
+// Along the widest affinity domain, as next_partitionable does.
+void inventory::add_sub_devices(const started_platform& source, backend::device& parent,
+                                const device_label& label, std::size_t position) {
+  std::vector<std::unique_ptr<backend::device>> parts;
+  try {
+    const std::vector<backend::affinity_domain> domains = parent.partitions().domains;
+    if (!domains.empty())
+      parts = parent.partition({backend::partition_kind::by_affinity, {}, domains.front()});
+  } catch (const error& problem) {
+    warnings_ +=
+        fmt::format("{} asks for sub-devices, but: {}\n", filter_.setting(), problem.what());
+  }
+  device_label below = label;
+  below.path.push_back(0);
+  for (std::unique_ptr<backend::device>& part : parts) {
+    add_device(source, *sub_devices_.emplace_back(std::move(part)), below, position);
+    ++below.path.back();
+  }
 }
 
 void inventory::note_same_hardware() {
@@ -177,6 +204,7 @@ void inventory::note_same_hardware() {
     const backend::device_info& first = a.device->info;
     const backend::device_info& second = b.device->info;
     if (&a == &b || first.type != second.type) return false;
+    if (!a.label.path.empty() || !b.label.path.empty()) return false;
     if (first.type == device_type::cpu) return true;
     if (&a.device->owner == &b.device->owner) return false;
     if (!first.uuid.empty() && !second.uuid.empty()) return first.uuid == second.uuid;

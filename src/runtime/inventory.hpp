@@ -60,11 +60,16 @@ class inventory {
              std::vector<started_platform>& started);
   static void put_in_order(std::vector<started_platform>& started);
   void add_devices(const started_platform& source, std::size_t& next_number);
+  void add_device(const started_platform& source, backend::device& native,
+                  const device_label& label, std::size_t position);
+  void add_sub_devices(const started_platform& source, backend::device& parent,
+                       const device_label& label, std::size_t position);
   void note_same_hardware();
 
   device_filter filter_;
   std::deque<abi::platform> platforms_;
   std::deque<abi::device> devices_;
+  std::vector<std::unique_ptr<backend::device>> sub_devices_;
   std::deque<abi::finding> findings_;
   std::vector<found_device> found_;
   std::vector<abi::platform*> listed_;

@@ -67,6 +67,7 @@ lane::~lane() {
     print_failure("work failed after its queue was destroyed", failure);
   const std::lock_guard lock(the_registry().mutex);
   the_registry().lanes.erase(this);
+  *self_ = nullptr;
 }
 
 std::vector<ref<lane>> lane::all_of(const context* owner) {
@@ -160,6 +161,34 @@ std::vector<ticket> lane::wait_list(ticket point) {
 void lane::wait_for_all() {
   if (holds_commands()) graph::wait_for_held_commands(*this);
   wait_for_device();
+}
+
+void lane::note_upstream(abi::list<abi::event> after) {
+  for (const abi::event& event : after) {
+    if (event.source == nullptr || event.source == this) continue;
+    const command* node = as<timeline>(event.source).as_command();
+    const lane* other = node != nullptr ? node->owner() : &as<lane>(event.source);
+    if (other == nullptr || other == this ||
+        other->self_.get() == latest_upstream_.load(std::memory_order_relaxed))
+      continue;
+    const std::lock_guard lock(the_registry().mutex);
+    std::erase_if(upstream_, [&](const link& each) { return *each == nullptr || *each == other; });
+    latest_upstream_.store(upstream_.emplace_back(other->self_).get(), std::memory_order_relaxed);
+  }
+}
+
+std::vector<ref<lane>> lane::upstream_lanes() {
+  std::vector<ref<lane>> found;
+  if (latest_upstream_.load(std::memory_order_relaxed) == nullptr) return found;
+  const std::lock_guard lock(the_registry().mutex);
+  for (std::size_t visited = 0; visited <= found.size(); ++visited)
+    for (const link& each : (visited == 0 ? this : found[visited - 1].get())->upstream_) {
+      lane* other = *each;
+      if (other != nullptr && other != this &&
+          std::ranges::count(found, other, &ref<lane>::get) == 0 && retain_if_alive(*other))
+        found.push_back(ref<lane>::adopt(other));
+    }
+  return found;
 }
 
 void lane::add_error(std::exception_ptr failure) {

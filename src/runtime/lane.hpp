@@ -56,6 +56,11 @@ class lane final : public timeline {
   void wait_for_device() { wait(last_ticket()); }
   void wait_for_all();
 
+  // Notes the other lanes whose events work of this one was asked to follow.
+  void note_upstream(abi::list<abi::event> after);
+  // Those that still exist, at any distance.
+  std::vector<ref<lane>> upstream_lanes();
+
   void add_error(std::exception_ptr failure);
   void report_errors();  // to the asynchronous handler
 
@@ -81,6 +86,12 @@ class lane final : public timeline {
 
   std::mutex errors_mutex_;
   std::vector<std::exception_ptr> errors_;
+
+  // Leads to a lane without keeping it. Null, under the registry's lock, once the lane is gone.
+  using link = std::shared_ptr<lane*>;
+  link self_ = std::make_shared<lane*>(this);
+  std::vector<link> upstream_;                    // under the registry's lock
+  std::atomic<lane**> latest_upstream_{nullptr};  // spares most submissions that lock
 
   // The graph's, under its lock.
   std::atomic<std::size_t> held_count_{0};

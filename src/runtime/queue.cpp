@@ -68,6 +68,13 @@ void wait_for_queue(object* queue) {
   });
 }
 
+bool is_queue_empty(object* queue) {
+  return at_boundary([&] {
+    runtime::lane& work = lane_of(queue);
+    return !work.holds_commands() && work.reached(work.last_ticket());
+  });
+}
+
 void report_errors_of_queue(object* queue) {
   at_boundary([&] { lane_of(queue).report_errors(); });
 }
@@ -85,6 +92,10 @@ event enqueue_memory_command(object* queue, list<event> after, const memory_comm
     runtime::check_memory_command(command);
     return runtime::submit_work(lane_of(queue), after, runtime::work_for(command));
   });
+}
+
+void set_secondary_queue(command_group* group, object* queue) noexcept {
+  group->set_secondary(lane_of(queue));
 }
 
 event submit(object* queue, void (*describe)(void*, command_group*), void* function) {

@@ -89,7 +89,7 @@ class queue_sink : public sink_base {
 
  private:
   abi::list<abi::event> after_;
-  event done_;
+  event done_ = internals::make<event>(abi::event{});
 };
 
 // `first` and `rest` are an offset or reductions, if any, and then the kernel.

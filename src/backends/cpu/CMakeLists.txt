@@ -10,7 +10,8 @@ add_library(spoke_backend_cpu STATIC
   processor.cpp
   stream.cpp
   threads.cpp
-  timeline.cpp)
+  timeline.cpp
+  topology.cpp)
 target_compile_definitions(spoke_backend_cpu PRIVATE SPOKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spoke_backend_cpu PUBLIC spoke_support)
 

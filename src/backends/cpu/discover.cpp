@@ -1,24 +1,64 @@
 #include "backends/cpu/discover.hpp"
 
+#include <algorithm>
+#include <mutex>
+
 #include "backend/context.hpp"
 #include "backends/cpu/kernel.hpp"
 #include "backends/cpu/pool.hpp"
 #include "backends/cpu/processor.hpp"
 #include "backends/cpu/stream.hpp"
+#include "backends/cpu/threads.hpp"
+#include "backends/cpu/topology.hpp"
 #include "support/host_memory.hpp"
 
 namespace spoke::cpu {
 namespace {
 
+std::vector<std::uint32_t> numbers_of(const std::vector<cpu_place>& cpus) {
+  std::vector<std::uint32_t> numbers(cpus.size());
+  std::ranges::transform(cpus, numbers.begin(), &cpu_place::number);
+  return numbers;
+}
+
 class device final : public backend::device {
  public:
+  device() : processor_(describe_processor()), pool_(new pool(processor_.info.compute_units)) {}
+
+  device(const device& parent, cpu_share part)
+      : processor_(parent.processor_),
+        pool_(new pool(part.threads, numbers_of(part.cpus))),
+        share_(std::move(part)) {
+    processor_.info.compute_units = share_.threads;
+  }
+
   const backend::device_info& info() const override { return processor_.info; }
   const compile_target& target() const override { return processor_.target; }
   pool& threads() const { return *pool_; }
 
+  backend::partition_support partitions() const override { return partitions_of(share()); }
+
+  std::vector<std::unique_ptr<backend::device>> partition(
+      const backend::partition_rule& rule) override {
+    std::vector<std::unique_ptr<backend::device>> parts;
+    for (cpu_share& part : divide(share(), rule))
+      parts.push_back(std::make_unique<device>(*this, std::move(part)));
+    return parts;
+  }
+
  private:
-  processor processor_ = describe_processor();
-  pool* pool_ = new pool(processor_.info.compute_units);
+  // Few programs ask, and it takes several files for each CPU.
+  const cpu_share& share() const {
+    std::call_once(read_share_, [&] {
+      if (share_.cpus.empty()) share_ = {read_topology(allowed_cpus()), info().compute_units};
+    });
+    return share_;
+  }
+
+  processor processor_;
+  pool* pool_;
+  mutable std::once_flag read_share_;
+  mutable cpu_share share_;
 };
 
 class context final : public backend::context {
@@ -43,8 +83,8 @@ class context final : public backend::context {
     return load_kernel(request, compiled, file);
   }
 
-  std::unique_ptr<backend::stream> create_stream(backend::device&) override {
-    return make_stream(device_.threads());
+  std::unique_ptr<backend::stream> create_stream(backend::device& owner) override {
+    return make_stream(static_cast<device&>(owner).threads());
   }
 
  private:

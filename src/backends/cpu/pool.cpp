@@ -1,5 +1,7 @@
 #include "backends/cpu/pool.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <mutex>
 #include <system_error>
@@ -16,10 +18,15 @@ constexpr spinner::duration scouting_interval = std::chrono::microseconds(2);
 // Waking is slow, so each thread that joins a job wakes only this many more.
 constexpr std::int64_t wakes_per_thread = 2;
 
-thread_local std::uint32_t own_seat = 0;
+struct employment {
+  const pool* employer = nullptr;  // null for the program's own threads
+  std::uint32_t seat = 0;
+};
+
+thread_local employment this_thread;
 
 // Takes pieces, from the thread's own part first, until someone finds that none is left.
-void run_pieces(job& work, std::atomic<job*>& open) {
+void run_pieces(job& work, std::atomic<job*>& open, std::uint32_t own_seat) {
   const std::uint32_t parts = work.parts();
   std::uint32_t part = own_seat % parts;
   for (std::uint32_t visited = 0; visited < parts; ++visited) {
@@ -33,13 +40,32 @@ void run_pieces(job& work, std::atomic<job*>& open) {
 
 }  // namespace
 
-pool::pool(std::uint32_t threads) : seats_(threads) { sem_init(&alarms_, 0, 0); }
+pool::pool(std::uint32_t threads, std::vector<std::uint32_t> cpus)
+    : seats_(threads), cpus_(std::move(cpus)) {
+  sem_init(&alarms_, 0, 0);
+}
+
+pool::visit::visit(const pool& host) {
+  if (this_thread.employer == nullptr || this_thread.employer == &host) return;
+  home_ = this_thread.employer;
+  run_only_on(host.cpus_);
+}
+
+pool::visit::~visit() {
+  if (home_ != nullptr) run_only_on(home_->cpus_);
+}
+
+bool pool::lets_caller_drive() const { return !is_confined() || this_thread.employer != nullptr; }
+
+bool pool::lets_caller_help() const { return !is_confined() || this_thread.employer == this; }
+
+std::uint32_t pool::own_seat() const { return this_thread.employer == this ? this_thread.seat : 0; }
 
 void pool::start_workers() {
   const std::lock_guard lock(lock_);
   if (workers_.load() != 0) return;
   // Even one CPU needs a worker, because work must finish if nobody waits.
-  const std::uint32_t wanted = std::max(1U, threads() - 1);
+  const std::uint32_t wanted = is_confined() ? threads() : std::max(1U, threads() - 1);
   const auto body = [](void* self) -> void* { static_cast<pool*>(self)->serve(); };
   std::error_code failure;
   while (workers_.load() < wanted && !(failure = start_worker_thread(body, this))) ++workers_;
@@ -63,8 +89,9 @@ void pool::forget_workers() {
 }
 
 void pool::serve() {
-  own_seat = ++seats_given_ % threads();
-  prepare_worker_thread();
+  this_thread = {this, ++seats_given_ % threads()};
+  pthread_setname_np(pthread_self(), "spoke-cpu");
+  run_only_on(cpus_);  // even for none: the thread that started this one may be pinned
   for (;;)
     if (!find_work()) sleep();
 }
@@ -81,7 +108,7 @@ bool pool::find_work() {
     for (notice& posted : board_) {
       job* const work = posted.work.load();
       // A job of few parts is left to the threads they belong to, unless those are slow to come.
-      if (work == nullptr || (own_seat >= posted.parts.load() && !is_round)) continue;
+      if (work == nullptr || (own_seat() >= posted.parts.load() && !is_round)) continue;
       stop_scouting();
       if (join(posted, *work, UINT64_MAX)) return true;
     }
@@ -175,10 +202,10 @@ void pool::run(job& work, bell& opened) {
 
   // Without a seat the thread runs all the same; with one it keeps other waiting threads out.
   job* none = nullptr;
-  const bool is_seated = seats_[own_seat].work.compare_exchange_strong(none, &work);
+  const bool is_seated = seats_[own_seat()].work.compare_exchange_strong(none, &work);
   opened.ring();
   recruit();
-  run_pieces(work, posted->work);
+  run_pieces(work, posted->work, own_seat());
   if (is_seated) leave_seat();
 
   spinner pace;
@@ -191,29 +218,30 @@ void pool::run(job& work, bell& opened) {
 
 bool pool::join(notice& posted, job& work, std::uint64_t last) {
   job* none = nullptr;
-  if (!seats_[own_seat].work.compare_exchange_strong(none, &work)) return false;
+  if (!seats_[own_seat()].work.compare_exchange_strong(none, &work)) return false;
   const bool is_wanted = posted.work.load() == &work && work.sequence() <= last;
   if (is_wanted) {
     recruit();
-    run_pieces(work, posted.work);
+    run_pieces(work, posted.work, own_seat());
   }
   leave_seat();
   return is_wanted;
 }
 
 void pool::leave_seat() {
-  seats_[own_seat].work.store(nullptr);
+  seats_[own_seat()].work.store(nullptr);
   seat_left_.ring();
 }
 
 bool pool::help(job& work, std::uint64_t last) {
+  if (!lets_caller_help()) return false;
   for (notice& posted : board_)
     if (posted.work.load() == &work) return join(posted, work, last);
   return false;
 }
 
 bool pool::could_help(const job& work) const {
-  return seats_[own_seat].work.load() == nullptr &&
+  return lets_caller_help() && seats_[own_seat()].work.load() == nullptr &&
          std::ranges::any_of(board_, [&](const notice& posted) { return posted.work == &work; });
 }
 

@@ -7,6 +7,9 @@
 // Idle workers spin for a moment and then sleep. All of them watch for jobs. One, the scout, also
 // looks for streams that need a thread, but only every few microseconds: that lets a submitter run
 // its own work if it waits at once, or else queue up a batch, with no cache line changing hands.
+//
+// A sub-device's pool is confined to some CPUs. Its workers hold every seat, and the program's own
+// threads only wait.
 #pragma once
 
 #include <semaphore.h>
@@ -46,8 +49,24 @@ class client : public std::enable_shared_from_this<client> {
 // Never destroyed, because its workers never end.
 class pool {
  public:
-  explicit pool(std::uint32_t threads);
+  // With `cpus`, it is confined to them.
+  explicit pool(std::uint32_t threads, std::vector<std::uint32_t> cpus = {});
   ~pool() = delete;
+
+  // While it lives, a worker of another pool is on this pool's CPUs. Such a worker must be able to
+  // drive this pool's streams, or two pools whose streams follow each other could both wait.
+  class visit {
+   public:
+    explicit visit(const pool& host);
+    visit(const visit&) = delete;
+    ~visit();
+
+   private:
+    const pool* home_ = nullptr;
+  };
+
+  bool is_confined() const { return !cpus_.empty(); }
+  bool lets_caller_drive() const;
 
   std::uint32_t threads() const { return static_cast<std::uint32_t>(seats_.size()); }
 
@@ -77,6 +96,8 @@ class pool {
     std::atomic<job*> work = nullptr;
   };
 
+  std::uint32_t own_seat() const;
+  bool lets_caller_help() const;
   void start_workers();
   void forget_workers();
   [[noreturn]] void serve();
@@ -91,6 +112,7 @@ class pool {
   std::shared_ptr<client> next_client();
 
   std::vector<seat> seats_;
+  std::vector<std::uint32_t> cpus_;
   std::atomic<std::uint32_t> workers_ = 0;
   std::atomic<std::uint32_t> seats_given_ = 0;
   std::atomic<std::uint32_t> sleepers_ = 0;

@@ -122,7 +122,7 @@ processor describe_processor() {
   info.driver_version = SPOKE_VERSION;
   info.compute_units = static_cast<std::uint32_t>(
       number_setting("SPOKE_CPU_THREADS", 1, max_threads)
-          .value_or(std::min<std::uint64_t>(allowed_cpu_count(), limits.cpus)));
+          .value_or(std::min<std::uint64_t>(allowed_cpus().size(), limits.cpus)));
   info.clock_mhz = clock_mhz();
   info.vector_bytes = isa.vector_bytes;
   info.max_group_size = cpu_max_group_size;

@@ -31,7 +31,9 @@ class timestamp final : public backend::timestamp {
 class stream final : public backend::stream {
  public:
   explicit stream(pool& threads)
-      : line_(std::make_shared<timeline>(threads)), threads_(threads.threads()) {}
+      : line_(std::make_shared<timeline>(threads)),
+        threads_(threads.threads()),
+        is_confined_(threads.is_confined()) {}
   ~stream() override { line_->wait(line_->last_submitted()); }
 
   ticket run(const backend::launch& work) override {
@@ -72,7 +74,8 @@ class stream final : public backend::stream {
   template <typename Command>
   ticket submit(Command work, payload data = {}, std::size_t alignment = 1) {
     const bool is_aligned = (reinterpret_cast<std::uintptr_t>(data.data()) & (alignment - 1)) == 0;
-    if (work.is_short() && is_aligned && line_->is_idle() && stack_has_room_for_kernels())
+    if (work.is_short() && is_aligned && !is_confined_ && line_->is_idle() &&
+        stack_has_room_for_kernels())
       return line_->run_while_idle(work);
 
     std::size_t room = data.size() + alignment - 1;
@@ -89,6 +92,7 @@ class stream final : public backend::stream {
 
   std::shared_ptr<timeline> line_;
   std::uint32_t threads_;
+  bool is_confined_;
 };
 
 }  // namespace

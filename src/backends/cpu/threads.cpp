@@ -64,11 +64,15 @@ void free_memory_when_thread_ends(thread_state& thread) {
 
 }  // namespace
 
-std::uint32_t allowed_cpu_count() {
+std::vector<std::uint32_t> allowed_cpus() {
+  std::vector<std::uint32_t> cpus;
   cpu_mask mask{};
-  const long count = read_process_mask(mask) ? CPU_COUNT_S(sizeof mask, mask.data())
-                                             : sysconf(_SC_NPROCESSORS_ONLN);
-  return static_cast<std::uint32_t>(std::max(1L, count));
+  const bool is_known = read_process_mask(mask);
+  const long count =
+      is_known ? CPU_COUNT_S(sizeof mask, mask.data()) : sysconf(_SC_NPROCESSORS_ONLN);
+  for (std::uint32_t cpu = 0; std::ssize(cpus) < std::max(1L, count); ++cpu)
+    if (!is_known || CPU_ISSET_S(cpu, sizeof mask, mask.data())) cpus.push_back(cpu);
+  return cpus;
 }
 
 std::error_code start_worker_thread(void* (*body)(void*), void* argument) {
@@ -90,10 +94,10 @@ std::error_code start_worker_thread(void* (*body)(void*), void* argument) {
   return {result, std::generic_category()};
 }
 
-void prepare_worker_thread() {
-  pthread_setname_np(pthread_self(), "spoke-cpu");
+void run_only_on(std::span<const std::uint32_t> cpus) {
   cpu_mask mask{};
-  if (read_process_mask(mask)) sched_setaffinity(0, sizeof mask, mask.data());
+  for (const std::uint32_t cpu : cpus) CPU_SET_S(cpu, sizeof mask, mask.data());
+  if (!cpus.empty() || read_process_mask(mask)) sched_setaffinity(0, sizeof mask, mask.data());
 }
 
 bool stack_has_room_for_kernels() {

@@ -5,18 +5,20 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <system_error>
+#include <vector>
 
 namespace spoke::cpu {
 
 // The CPUs that the process may run on.
-std::uint32_t allowed_cpu_count();
+std::vector<std::uint32_t> allowed_cpus();
 
 // A detached thread with a large stack, which takes none of the program's signals.
 std::error_code start_worker_thread(void* (*body)(void*), void* argument);
 
-// Names the calling thread, and frees it from the affinity of the one that started it.
-void prepare_worker_thread();
+// Moves the calling thread to these CPUs, or for none, to all of the process's.
+void run_only_on(std::span<const std::uint32_t> cpus);
 
 // False on a small or nearly full stack, and on one that the program made itself.
 bool stack_has_room_for_kernels();

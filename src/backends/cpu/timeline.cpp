@@ -80,7 +80,7 @@ void timeline::pursue(goal current) {
 
 // Returns once the goal is reached, this thread is the driver, or the driver has met an obstacle.
 milestone timeline::assist(goal& aim) {
-  const bool can_run = stack_has_room_for_kernels();
+  const bool can_run = stack_has_room_for_kernels() && pool_.lets_caller_drive();
   for (spinner pace; !reached(aim.position);) {
     if (can_run && take_wheel()) {
       aim.is_driver = true;
@@ -107,6 +107,7 @@ milestone timeline::assist(goal& aim) {
 
 // Gives up the wheel, unless it returns an obstacle.
 milestone timeline::drive(ticket position) {
+  const pool::visit stay(pool_);
   if (has_obstacle_.load()) set_obstacle({});
   for (ticket next = finished_.load() + 1; next <= position; ++next) {
     command& work = *std::launder(reinterpret_cast<command*>(ring_.at(next)));

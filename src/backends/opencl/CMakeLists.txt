@@ -8,6 +8,7 @@ add_library(spoke_backend_opencl STATIC
   memory_support.cpp
   native_context.cpp
   nvidia_memory.cpp
+  partition.cpp
   platform.cpp
   program.cpp
   range_shape.cpp

@@ -28,7 +28,7 @@ context::context(std::span<backend::device* const> devices)
 void* context::allocate(backend::device* owner, memory_kind kind, std::size_t bytes,
                         std::size_t alignment) {
   const device& place =
-      owner != nullptr ? static_cast<const device&>(*owner)
+      owner != nullptr ? native_.member_for(*owner)
                        : **std::ranges::max_element(native_.devices, {}, [](const device* each) {
                            return each->info().host_allocations;
                          });
@@ -60,7 +60,7 @@ std::unique_ptr<backend::kernel> context::load(backend::device& owner,
                                                const compile_request& request,
                                                const compiled_kernel& compiled,
                                                const std::filesystem::path& /*file*/) {
-  const auto& place = static_cast<const device&>(owner);
+  const device& place = native_.member_for(owner);
   return std::make_unique<kernel>(
       place, *memory_,
       build_program(native_, place, program_source::compiler, compiled.code, request.source_name),
@@ -70,7 +70,7 @@ std::unique_ptr<backend::kernel> context::load(backend::device& owner,
 std::unique_ptr<backend::kernel> context::load_driver_binary(backend::device& owner,
                                                              const compile_request& request,
                                                              const compiled_kernel& kept) try {
-  const auto& place = static_cast<const device&>(owner);
+  const device& place = native_.member_for(owner);
   return std::make_unique<kernel>(
       place, *memory_,
       build_program(native_, place, program_source::driver_binary, kept.code, request.source_name),
@@ -80,19 +80,18 @@ std::unique_ptr<backend::kernel> context::load_driver_binary(backend::device& ow
 }
 
 std::unique_ptr<backend::stream> context::create_stream(backend::device& owner) {
+  const device& place = native_.member_for(owner);
   std::unique_ptr<stream_resources> resources;
   {
     const std::scoped_lock lock(mutex_);
     const auto found =
-        std::ranges::find_if(idle_, [&](const auto& each) { return &each->place == &owner; });
+        std::ranges::find_if(idle_, [&](const auto& each) { return &each->place == &place; });
     if (found != idle_.end()) {
       resources = std::move(*found);
       idle_.erase(found);
     }
   }
-  if (!resources)
-    resources =
-        std::make_unique<stream_resources>(native_, *memory_, static_cast<const device&>(owner));
+  if (!resources) resources = std::make_unique<stream_resources>(native_, *memory_, place);
   return std::make_unique<stream>(*this, std::move(resources));
 }
 

@@ -88,8 +88,8 @@ std::vector<std::uint32_t> sub_group_sizes_of(const device_query& query, bool is
 
 }  // namespace
 
-device::device(const icd::platform& driver, const icd::device& found)
-    : driver_(driver), id_(found.id) {
+device::device(const icd::platform& driver, const icd::device& found, const device* parent)
+    : driver_(driver), id_(found.id), parent_(parent) {
   const device_query query(driver, id_);
   require_basics(query);
   describe_hardware(query);
@@ -125,6 +125,11 @@ void device::describe_hardware(const device_query& query) {
   info_.cache_line_bytes = query.get<cl_uint>(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
   info_.error_correction = query.get<cl_bool>(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0;
   info_.timer_nanoseconds = query.get<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+  info_.extensions = query.text(CL_DEVICE_EXTENSIONS);
+  info_.profile = query.text(CL_DEVICE_PROFILE);
+  info_.runs_native_kernels =
+      query.has_bits(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
+  info_.prefers_user_sync = query.get<cl_bool>(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC) != 0;
 }
 
 void device::describe_for_spirv(const device_query& query) {

@@ -10,7 +10,7 @@ namespace spoke::opencl {
 class device final : public backend::device {
  public:
   // Throws `unavailable` to say what the device lacks.
-  device(const icd::platform& driver, const icd::device& found);
+  device(const icd::platform& driver, const icd::device& found, const device* parent = nullptr);
 
   const backend::device_info& info() const override { return info_; }
   const compile_target& target() const override { return target_; }
@@ -18,6 +18,12 @@ class device final : public backend::device {
   // PoCL and NVIDIA's driver have caches of their own.
   bool gains_from_kept_binaries() const override { return !is_pocl() && !takes_ptx(); }
 
+  // In partition.cpp.
+  backend::partition_support partitions() const override;
+  std::vector<std::unique_ptr<backend::device>> partition(
+      const backend::partition_rule& rule) override;
+
+  const device* parent() const { return parent_; }
   const icd::platform& driver() const { return driver_; }
   cl_device_id id() const { return id_; }
   memory_source memory() const { return memory_; }
@@ -31,6 +37,7 @@ class device final : public backend::device {
 
   const icd::platform& driver_;
   cl_device_id id_;
+  const device* parent_;
   backend::device_info info_;
   compile_target target_;
   memory_source memory_;

@@ -1,5 +1,6 @@
 #include "backends/opencl/native_context.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace spoke::opencl {
@@ -24,6 +25,13 @@ native_context::native_context(std::span<backend::device* const> members)
       create("start using " + devices.front()->info().name, cl.clReleaseContext, cl.clCreateContext,
              properties.data(), static_cast<cl_uint>(ids.size()), ids.data(), nullptr, nullptr);
   watch_context(*this);
+}
+
+const device& native_context::member_for(const backend::device& wanted) const {
+  const auto* level = static_cast<const device*>(&wanted);
+  while (level->parent() != nullptr && std::ranges::count(devices, level) == 0)
+    level = level->parent();
+  return *level;
 }
 
 cl_command_queue native_context::add_queue(const device& owner, bool profiles) {

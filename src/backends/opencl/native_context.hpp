@@ -19,6 +19,10 @@ class native_context {
 
   cl_context handle() const { return handle_.get(); }
 
+  // OpenCL takes only the devices that a context was made with, so a sub-device that is not among
+  // them works as its nearest ancestor that is.
+  const device& member_for(const backend::device& wanted) const;
+
   // An in-order queue that lasts as long as the context.
   cl_command_queue add_queue(const device& owner, bool profiles);
 
