@@ -74,8 +74,11 @@
 #include <sycl/reducer.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/relational_functions.hpp>
+#include <sycl/sampled_image.hpp>
 #include <sycl/span.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/sub_group.hpp>
+#include <sycl/unsampled_image.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
 #include <sycl/vec.hpp>

@@ -10,6 +10,7 @@ add_library(spoke_runtime OBJECT
   errors.cpp event.cpp graph.cpp host_threads.cpp lane.cpp memory_command.cpp queue.cpp
   selection.cpp storage.cpp sub_devices.cpp usm.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
+target_sources(spoke_runtime PRIVATE pixels.cpp stream_logs.cpp stream_text.cpp)
 
 add_library(spoke SHARED backends.cpp)
 target_link_libraries(spoke PRIVATE

@@ -81,8 +81,14 @@ void command_group::set_kernel(const kernel& code, const launch& shape, const vo
   refuse_second_action("a kernel");
   closure_ = keep_bytes(closure, code.closure_size);
   patches_.clear();
+  stream_offsets_.clear();
   if (type.copy != nullptr) find_accessors(code, shape, closure, type);
   work_ = prepare_or_fall_back(code, shape);
+  if (!stream_offsets_.empty()) {
+    auto logs = runtime::make<runtime::stream_logs>(*chosen_);
+    for (const std::size_t offset : stream_offsets_) logs->attach(closure_ + offset);
+    logs_ = std::move(logs);
+  }
   action_ = action::kernel;
 }
 
@@ -119,6 +125,10 @@ void command_group::find_accessors(const kernel& code, const launch& shape, cons
     accessor_slot slot;
     std::memcpy(&slot, closure_ + offset, sizeof(slot));
     const std::size_t index = index_of(slot.state);
+    if (index == uses_.size() && dynamic_cast<runtime::output_stream*>(slot.state) != nullptr) {
+      stream_offsets_.push_back(offset);
+      continue;
+    }
     if (index == uses_.size())
       fail(error_kind::kernel_argument,
            "kernel '{}' captures an accessor that its command group does not require. Construct "
@@ -147,7 +157,7 @@ void command_group::set_host_task(user_function task) {
 }
 
 event command_group::submit() {
-  if (!uses_.empty() || function_) return submit_to_graph();
+  if (!uses_.empty() || function_ || logs_) return submit_to_graph();
   if (action_ == action::memory) work_ = runtime::work_for(memory_);
   return runtime::submit_work(*chosen_, {after_.data(), after_.size()}, work_);
 }
@@ -156,8 +166,8 @@ event command_group::submit_to_graph() {
   const bool is_task = action_ == action::host_task;
   const bool on_host =
       is_task || (action_ == action::memory && memory_.operation == memory_operation::update_host);
-  auto node =
-      runtime::make<command>(is_task ? command::kind::host_task : command::kind::device, chosen_);
+  auto node = runtime::make<command>(
+      is_task || logs_ ? command::kind::host_task : command::kind::device, chosen_);
 
   std::pmr::vector<const runtime::requirement*> needs(uses_.size(), &arena_);
   std::ranges::transform(uses_, needs.begin(),
@@ -168,6 +178,7 @@ event command_group::submit_to_graph() {
   runtime::graph edit;
   runtime::plan_requirements(edit, *node, on_host ? nullptr : chosen_, needs, addresses);
   fill_in_addresses(*node, addresses);
+  if (logs_) node->task = logs_->run_and_print(node->work);
   if (is_task) {
     node->task = std::move(function_);
   } else if (function_) {

@@ -8,6 +8,7 @@
 
 #include "runtime/accessor.hpp"
 #include "runtime/lane.hpp"
+#include "runtime/stream_logs.hpp"
 
 namespace spoke::runtime {
 
@@ -70,6 +71,8 @@ struct spoke::abi::command_group {
   runtime::device_work work_;
   std::byte* closure_ = nullptr;
   std::pmr::vector<patch> patches_{&arena_};
+  std::pmr::vector<std::size_t> stream_offsets_{&arena_};  // in the closure
+  runtime::ref<runtime::stream_logs> logs_;
   memory_command memory_{};
   runtime::user_function function_;  // the host task, or the owner of a copy's memory
 };

@@ -51,8 +51,8 @@ bool is_of(const device& which, sycl::backend backend) {
 std::uint64_t aspects_of(const device& which) {
   using enum sycl::aspect;
   const device_info& info = which.info;
-  return set_of(facts_of_type(info.type).aspect, online_compiler, online_linker, queue_profiling,
-                usm_device_allocations) |
+  return set_of(facts_of_type(info.type).aspect, image, online_compiler, online_linker,
+                queue_profiling, usm_device_allocations) |
          set_if(is_of(which, sycl::backend::native_cpu), host_debuggable) |
          set_if(info.fp16, fp16) | set_if(info.fp64, fp64) | set_if(info.atomic64, atomic64) |
          set_if(info.host_allocations, usm_host_allocations) |
