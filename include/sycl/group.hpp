@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <sycl/detail/work_group_member.hpp>
+#include <sycl/detail/work_item_loops.hpp>
 #include <sycl/sub_group.hpp>
 
 namespace sycl {
@@ -22,7 +23,7 @@ class group : public detail::work_group_member<Dimensions> {
 
   id_type get_group_id() const noexcept { return this->place().group_id; }
   std::size_t get_group_id(int dimension) const noexcept {
-    return this->place().group_id[dimension];
+    return detail::component(this->place().group_id, dimension);
   }
   std::size_t operator[](int dimension) const noexcept { return get_group_id(dimension); }
   range_type get_max_local_range() const noexcept { return this->get_local_range(); }
@@ -35,9 +36,21 @@ class group : public detail::work_group_member<Dimensions> {
   std::size_t get_id(int dimension) const noexcept { return get_group_id(dimension); }
   std::size_t get_linear_id() const noexcept { return this->get_group_linear_id(); }
 
-  // A work-item can only ever hold its own group.
-  friend bool operator==(const group&, const group&) noexcept { return true; }
-  friend bool operator!=(const group&, const group&) noexcept { return false; }
+  template <typename Function>
+  void parallel_for_work_item(const Function& function) const noexcept {
+    detail::run_physical_items(this->place(), function);
+  }
+  template <typename Function>
+  void parallel_for_work_item(range_type logical_range, const Function& function) const noexcept {
+    detail::run_logical_items(this->place(), logical_range, function);
+  }
+
+  friend bool operator==(const group& left, const group& right) noexcept {
+    return left.place().is_at(right.place());
+  }
+  friend bool operator!=(const group& left, const group& right) noexcept {
+    return !(left == right);
+  }
 };
 
 template <typename T>
@@ -52,7 +65,9 @@ inline constexpr bool is_group_v = is_group<T>::value;
 namespace detail {
 template <typename T>
 using if_group = only_if<is_group_v<T>>;
-}
+template <typename T>
+using if_sub_group = only_if<std::is_same_v<std::decay_t<T>, sub_group>>;
+}  // namespace detail
 
 template <typename Group, detail::if_group<Group> = 0>
 void group_barrier(Group, memory_scope scope = Group::fence_scope) {

@@ -21,23 +21,23 @@ T group_broadcast(Group g, T x, typename Group::id_type local_id) {
                                                detail::linear_index(local_id, g.get_local_range()));
 }
 
-template <typename T>
-T select_from_group(sub_group, T x, sub_group::id_type remote_local_id) {
+template <typename Group, typename T, detail::if_sub_group<Group> = 0>
+T select_from_group(Group, T x, sub_group::id_type remote_local_id) {
   return detail::shuffle(x, static_cast<std::uint32_t>(remote_local_id[0]));
 }
 
-template <typename T>
-T shift_group_left(sub_group g, T x, sub_group::linear_id_type delta = 1) {
+template <typename Group, typename T, detail::if_sub_group<Group> = 0>
+T shift_group_left(Group g, T x, sub_group::linear_id_type delta = 1) {
   return detail::shuffle(x, g.get_local_linear_id() + delta);
 }
 
-template <typename T>
-T shift_group_right(sub_group g, T x, sub_group::linear_id_type delta = 1) {
+template <typename Group, typename T, detail::if_sub_group<Group> = 0>
+T shift_group_right(Group g, T x, sub_group::linear_id_type delta = 1) {
   return detail::shuffle(x, g.get_local_linear_id() - delta);
 }
 
-template <typename T>
-T permute_group_by_xor(sub_group g, T x, sub_group::linear_id_type mask) {
+template <typename Group, typename T, detail::if_sub_group<Group> = 0>
+T permute_group_by_xor(Group g, T x, sub_group::linear_id_type mask) {
   return detail::shuffle(x, g.get_local_linear_id() ^ mask);
 }
 

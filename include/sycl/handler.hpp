@@ -7,6 +7,7 @@
 
 #include <sycl/abi/commands.hpp>
 #include <sycl/access.hpp>
+#include <sycl/detail/launch_hierarchy.hpp>
 #include <sycl/detail/launch_sink.hpp>
 #include <sycl/detail/memory_commands.hpp>
 #include <sycl/event.hpp>
@@ -62,6 +63,16 @@ class handler {
   template <typename Name = detail::unnamed_kernel, int Dimensions, typename... Rest>
   void parallel_for(nd_range<Dimensions> space, Rest&&... rest) {
     detail::launch_over<Name>(sink_, space, rest...);
+  }
+
+  template <typename Name = detail::unnamed_kernel, typename Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> group_count, const Kernel& kernel) {
+    detail::launch_work_groups<Name>(sink_, group_count, kernel);
+  }
+  template <typename Name = detail::unnamed_kernel, typename Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> group_count, range<Dimensions> group_size,
+                               const Kernel& kernel) {
+    detail::launch_work_groups<Name>(sink_, group_count, group_size, kernel);
   }
 
   template <typename Task>

@@ -23,12 +23,20 @@ class item {
       : index_(other.get_id()), extent_(other.get_range()) {}
 
   constexpr id<Dimensions> get_id() const noexcept { return index_; }
-  constexpr std::size_t get_id(int dimension) const noexcept { return index_[dimension]; }
-  constexpr std::size_t operator[](int dimension) const noexcept { return index_[dimension]; }
+  constexpr std::size_t get_id(int dimension) const noexcept {
+    return detail::component(index_, dimension);
+  }
+  constexpr std::size_t operator[](int dimension) const noexcept {
+    return detail::component(index_, dimension);
+  }
   constexpr range<Dimensions> get_range() const noexcept { return extent_; }
-  constexpr std::size_t get_range(int dimension) const noexcept { return extent_[dimension]; }
+  constexpr std::size_t get_range(int dimension) const noexcept {
+    return detail::component(extent_, dimension);
+  }
   constexpr id<Dimensions> get_offset() const noexcept { return offset_; }
-  constexpr std::size_t get_offset(int dimension) const noexcept { return offset_[dimension]; }
+  constexpr std::size_t get_offset(int dimension) const noexcept {
+    return detail::component(offset_, dimension);
+  }
 
   constexpr std::size_t get_linear_id() const noexcept {
     return detail::linear_index(index_ - offset_, extent_);

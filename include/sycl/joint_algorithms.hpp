@@ -17,6 +17,7 @@ using pointee = std::remove_cv_t<typename std::iterator_traits<Pointer>::value_t
 // Calls `visit` with the caller's share of the elements. All members make the same number of trips.
 template <typename Group, typename Pointer, typename Visit>
 void visit_share(Group g, Pointer first, Pointer last, Visit visit) {
+  group_barrier(g);  // other members may have just written them
   const std::ptrdiff_t count = last - first;
   const auto members = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
   const auto member = static_cast<std::ptrdiff_t>(g.get_local_linear_id());
@@ -44,6 +45,7 @@ std::optional<T> reduce_range(Group g, Pointer first, Pointer last, Operation op
 
 template <bool Inclusive, typename Group, typename In, typename Out, typename T, typename Operation>
 Out scan_range(Group g, In first, In last, Out result, T carry, Operation operation) {
+  group_barrier(g);
   const std::ptrdiff_t count = last - first;
   const auto members = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
   for (std::ptrdiff_t start = 0; start < count; start += members) {
@@ -55,6 +57,7 @@ Out scan_range(Group g, In first, In last, Out result, T carry, Operation operat
     if (i < count) result[i] = Inclusive ? inclusive : exclusive;
     carry = detail::broadcast<Group::fence_scope>(inclusive, members - 1);
   }
+  group_barrier(g);
   return result + count;
 }
 
@@ -123,6 +126,7 @@ OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last, OutPtr result,
                                     operation);
   } else {
     if (first == last) return result;
+    group_barrier(g);
     const auto head = static_cast<T>(*first);
     const OutPtr end = detail::scan_range<true>(g, first + 1, last, result + 1, head, operation);
     if (g.leader()) *result = head;

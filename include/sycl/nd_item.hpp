@@ -20,7 +20,7 @@ class nd_item : public detail::work_group_member<Dimensions> {
 
   id<Dimensions> get_global_id() const noexcept { return index_ + offset_; }
   std::size_t get_global_id(int dimension) const noexcept {
-    return index_[dimension] + offset_[dimension];
+    return detail::component(index_, dimension) + detail::component(offset_, dimension);
   }
   std::size_t get_global_linear_id() const noexcept {
     return detail::linear_index(index_, this->get_global_range());
@@ -39,9 +39,13 @@ class nd_item : public detail::work_group_member<Dimensions> {
     __spoke_barrier(spoke::abi::scope::work_group);
   }
 
-  // A work-item can only ever hold its own item.
-  friend bool operator==(const nd_item&, const nd_item&) noexcept { return true; }
-  friend bool operator!=(const nd_item&, const nd_item&) noexcept { return false; }
+  friend bool operator==(const nd_item& left, const nd_item& right) noexcept {
+    return left.place().is_at(right.place()) && left.index_ == right.index_ &&
+           left.offset_ == right.offset_;
+  }
+  friend bool operator!=(const nd_item& left, const nd_item& right) noexcept {
+    return !(left == right);
+  }
 
  private:
   id<Dimensions> index_;
@@ -50,12 +54,30 @@ class nd_item : public detail::work_group_member<Dimensions> {
 
 namespace detail {
 
+// The compiler knows that this is 0 in a launch without an offset, and so that ids fit 32 bits.
 template <int Dimensions>
-nd_item<Dimensions> launched_nd_item(const id<Dimensions>& offset = {}) noexcept {
-  return {{query_all<id<Dimensions>, __spoke_group_id>(),
-           query_all<range<Dimensions>, __spoke_group_count>(),
-           query_all<range<Dimensions>, __spoke_global_size>()},
-          query_all<id<Dimensions>, __spoke_global_id>(),
+id<Dimensions> offset_of_launch(id<Dimensions> offset) noexcept {
+  offset[0] = __spoke_offset(offset[0]);
+  if constexpr (Dimensions > 1) offset[1] = __spoke_offset(offset[1]);
+  if constexpr (Dimensions > 2) offset[2] = __spoke_offset(offset[2]);
+  detail::remember<offset_slot>(offset);
+  return offset;
+}
+
+template <int Dimensions>
+nd_item<Dimensions> launched_nd_item(const id<Dimensions>& offset) noexcept {
+  return {launched_place<Dimensions>(), query_all<id<Dimensions>, __spoke_global_id>(),
+          detail::offset_of_launch(offset)};
+}
+
+// The calling work-item, as a member of any group of the launched size.
+template <int Dimensions>
+nd_item<Dimensions> nd_item_in_group(const id<Dimensions>& group_id,
+                                     const range<Dimensions>& group_count,
+                                     const id<Dimensions>& offset) noexcept {
+  const auto local_size = query_all<range<Dimensions>, __spoke_local_size>();
+  return {{group_id, group_count, local_size, group_count * local_size},
+          group_id * id<Dimensions>(local_size) + query_all<id<Dimensions>, __spoke_local_id>(),
           offset};
 }
 

@@ -19,7 +19,7 @@ class sub_group {
   static constexpr memory_scope fence_scope = memory_scope::sub_group;
 
   sub_group() = delete;
-  explicit sub_group(detail::in_kernel) noexcept {}
+  explicit sub_group(detail::in_kernel) noexcept : index_(__spoke_sub_group_id()) {}
 
   id<1> get_group_id() const noexcept { return get_group_linear_id(); }
   id<1> get_local_id() const noexcept { return get_local_linear_id(); }
@@ -27,7 +27,7 @@ class sub_group {
   range<1> get_group_range() const noexcept { return get_group_linear_range(); }
   range<1> get_max_local_range() const noexcept { return __spoke_sub_group_max_size(); }
 
-  std::uint32_t get_group_linear_id() const noexcept { return __spoke_sub_group_id(); }
+  std::uint32_t get_group_linear_id() const noexcept { return index_; }
   std::uint32_t get_local_linear_id() const noexcept { return __spoke_sub_group_local_id(); }
 
   std::uint32_t get_group_linear_range() const noexcept {
@@ -47,14 +47,19 @@ class sub_group {
     __spoke_barrier(spoke::abi::scope::sub_group);
   }
 
-  // A work-item can only ever hold its own sub-group.
-  friend bool operator==(const sub_group&, const sub_group&) noexcept { return true; }
-  friend bool operator!=(const sub_group&, const sub_group&) noexcept { return false; }
+  friend bool operator==(const sub_group& left, const sub_group& right) noexcept {
+    return left.index_ == right.index_;
+  }
+  friend bool operator!=(const sub_group& left, const sub_group& right) noexcept {
+    return !(left == right);
+  }
 
  private:
   static std::uint32_t work_group_size() noexcept {
     return static_cast<std::uint32_t>(detail::local_linear_size());
   }
+
+  std::uint32_t index_;
 };
 
 }  // namespace sycl

@@ -46,6 +46,7 @@
 #include <sycl/geometric_functions.hpp>
 #include <sycl/group.hpp>
 #include <sycl/group_algorithms.hpp>
+#include <sycl/h_item.hpp>
 #include <sycl/half_type.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>
@@ -56,7 +57,9 @@
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/khr/group_interface.hpp>
 #include <sycl/khr/max_work_group_queries.hpp>
+#include <sycl/khr/work_item_queries.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/math.hpp>
@@ -68,6 +71,7 @@
 #include <sycl/nd_item.hpp>
 #include <sycl/nd_range.hpp>
 #include <sycl/platform.hpp>
+#include <sycl/private_memory.hpp>
 #include <sycl/property_list.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/range.hpp>

@@ -116,7 +116,7 @@ void command_group::find_accessors(const kernel& code, const launch& shape, cons
   type.copy(copy, closure);
   type.destroy(copy);
 
-  if (finder.saw_local_accessor() && shape.kind != launch_kind::nd_range)
+  if (finder.saw_local_accessor() && !has_groups(shape.kind))
     fail(error_kind::kernel_argument,
          "kernel '{}' captures a local accessor, but has no work-groups. Launch it over an "
          "nd_range.",

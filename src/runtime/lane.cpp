@@ -86,7 +86,7 @@ std::vector<ref<lane>> lane::all_of(const context* owner) {
 device_work lane::prepare(const abi::kernel& kernel, abi::launch launch,
                           const void* closure) const {
   if (is_empty(launch)) return {};
-  if (launch.kind != abi::launch_kind::nd_range) launch.local_memory_bytes = 0;
+  if (!has_groups(launch.kind)) launch.local_memory_bytes = 0;
   check_launch(kernel, launch, device_.info);
   const loaded_kernel& loaded = kernels_.find(kernel, launch);
   check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);

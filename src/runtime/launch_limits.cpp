@@ -107,7 +107,7 @@ void check_launch(const abi::kernel& kernel, const abi::launch& launch, const de
          "kernel '{}' was launched over a range of {}; a launch can have at most {} work-items. "
          "Check the range for a negative or overflowed size.",
          kernel.source_name, spell(launch.global_size, launch.dimensions), INT64_MAX);
-  if (launch.kind != abi::launch_kind::nd_range) return;
+  if (!has_groups(launch.kind)) return;
   check_required_local_size(kernel, launch, device);
   check_groups(kernel, launch, device);
   check_local_memory(kernel, launch, device, 0);
@@ -116,7 +116,7 @@ void check_launch(const abi::kernel& kernel, const abi::launch& launch, const de
 void check_driver_limit(const abi::kernel& kernel, const abi::launch& launch,
                         const device_info& device, std::uint64_t limit) {
   const std::uint64_t items = launch.local_size[0] * launch.local_size[1] * launch.local_size[2];
-  if (launch.kind != abi::launch_kind::nd_range || items <= limit) return;
+  if (!has_groups(launch.kind) || items <= limit) return;
   fail(error_kind::nd_range,
        "kernel '{}' was launched with {} work-items per group; the driver of '{}' runs at most {} "
        "for this kernel, though {} for others. Use a smaller local range, or less private memory.",
@@ -132,15 +132,15 @@ void check_local_memory(const abi::kernel& kernel, const abi::launch& launch,
        "at most {}. Use smaller local accessors.",
        kernel.source_name, launch.local_memory_bytes == SIZE_MAX ? "more than " : "",
        launch.local_memory_bytes,
-       reserved != 0 ? fmt::format(" and needs {} more for its group functions", reserved) : "",
+       reserved != 0 ? fmt::format(" and needs {} more for its own variables", reserved) : "",
        device.name, limit);
 }
 
 void check_private_memory(const abi::kernel& kernel, const abi::launch& launch,
                           const device_info& device, const kernel_properties& compiled) {
   const auto& local = launch.local_size;
-  const std::uint64_t bytes = cpu_workspace_bytes(
-      compiled, launch.kind == abi::launch_kind::nd_range ? local[0] * local[1] * local[2] : 1);
+  const std::uint64_t bytes =
+      cpu_workspace_bytes(compiled, has_groups(launch.kind) ? local[0] * local[1] * local[2] : 1);
   if (bytes <= device.max_allocation_bytes) return;
   fail(error_kind::memory_allocation,
        "kernel '{}' needs {} bytes for the private variables of work-items that run together; "

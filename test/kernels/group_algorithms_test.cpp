@@ -264,6 +264,26 @@ TEST_P(group_algorithms, share_out_ranges_shorter_and_longer_than_the_group) {
   }
 }
 
+TEST_P(group_algorithms, over_a_range_see_what_other_members_have_just_written) {
+  constexpr int size = 100;
+  int* values = shared<int>(2 * size);
+  int* answers = shared<int>(size);
+  queue
+      .parallel_for(sycl::nd_range<1>(size, size),
+                    [=](sycl::nd_item<1> item) {
+                      const sycl::group<1> group = item.get_group();
+                      const std::size_t mirror = size - 1 - item.get_local_id(0);
+                      values[mirror] = 1;
+                      const int total = joint_reduce(group, values, values + size, sycl::plus<>());
+                      values[size + mirror] = total;
+                      joint_inclusive_scan(group, values + size, values + 2 * size, values,
+                                           sycl::plus<>());
+                      answers[mirror] = values[mirror];
+                    })
+      .wait();
+  for (int i = 0; i < size; ++i) ASSERT_EQ(answers[i], (i + 1) * size) << i;
+}
+
 SPOKE_TEST_ON_EVERY_DEVICE(group_algorithms);
 
 }  // namespace

@@ -23,6 +23,16 @@ static_assert(
     std::is_convertible_v<sycl::raw_local_ptr<int>, sycl::decorated_generic_ptr<const void>>);
 static_assert(!std::is_constructible_v<sycl::raw_local_ptr<int>, sycl::raw_local_ptr<const int>>);
 
+template <typename Group, typename Core>
+bool describes(const Group& group, const Core& core) {
+  const sycl::khr::member_item member = sycl::khr::get_member_item(group);
+  return group == Group(core) && group.id() == core.get_group_id() &&
+         group.linear_id() == core.get_group_linear_id() &&
+         group.range() == core.get_group_range() && group.size() == member.range().size() &&
+         member.id() == core.get_local_id() && member.linear_id() == core.get_local_linear_id() &&
+         sycl::khr::leader_of(group) == core.leader() && sycl::khr::leader_of(member);
+}
+
 class index_spaces : public test::on_every_device {
  protected:
   template <int D>
@@ -68,6 +78,9 @@ class index_spaces : public test::on_every_device {
               right &= first + sub.get_local_linear_id() == local_position;
               right &= sub.get_local_linear_range() == std::min(width, local.size() - first);
               right &= sub.get_group_linear_range() == (local.size() + width - 1) / width;
+              right &= sycl::khr::this_nd_item<D>() == item && sycl::khr::this_sub_group() == sub;
+              right &= describes(sycl::khr::work_group<D>(group), group);
+              right &= describes(sycl::khr::sub_group(sub), sub);
               visits[item.get_global_linear_id()] += right ? 1 : 2;
             })
         .wait();
@@ -108,6 +121,37 @@ TEST_P(index_spaces, an_offset_moves_the_ids_but_not_the_linear_id) {
       })
       .wait();
   EXPECT_EQ(std::vector(seen, seen + 6), (std::vector<size_t>{1020, 1021, 1022, 1120, 1121, 1122}));
+}
+
+TEST_P(index_spaces, ids_go_past_32_bits) {
+  constexpr size_t first = size_t{1} << 32;
+  size_t* seen = shared<size_t>(64);
+  const auto note = [=](size_t i) {
+    if (i >= first) seen[i - first] += i;
+  };
+  queue
+      .parallel_for(sycl::nd_range<1>(61, 61, first),
+                    [=](sycl::nd_item<1> item) { note(item.get_global_id(0)); })
+      .wait();
+  // PoCL needs more than a minute to start so many work-items.
+  if (device.get_platform().get_info<sycl::info::platform::name>().starts_with("Portable"))
+    queue.parallel_for(sycl::nd_range<1>(61, 1, first), [=](auto i) { note(i.get_global_id(0)); });
+  else
+    queue.parallel_for(range<1>(first + 61), note);
+  queue.wait();
+  for (size_t i = 0; i < 64; ++i) EXPECT_EQ(seen[i], i < 61 ? 2 * (first + i) : 0) << i;
+}
+
+TEST_P(index_spaces, an_item_keeps_its_value_outside_its_kernel) {
+  auto* items = static_cast<sycl::nd_item<2>*>(
+      static_cast<void*>(shared<size_t>(4 * sizeof(sycl::nd_item<2>) / sizeof(size_t))));
+  queue
+      .parallel_for(sycl::nd_range<2>({2, 2}, {1, 2}),
+                    [=](sycl::nd_item<2> item) { items[item.get_global_linear_id()] = item; })
+      .wait();
+  EXPECT_TRUE(items[0] != items[1] && items[0].get_group() == items[1].get_group());
+  EXPECT_TRUE(items[1].get_group() != items[2].get_group());
+  EXPECT_TRUE(items[3].get_group().get_local_range() == range<2>(1, 2));
 }
 
 TEST_P(index_spaces, a_kernel_takes_an_id_a_number_or_auto) {

@@ -51,9 +51,9 @@ class reductions : public test::on_every_device {
 
   // Each item adds its neighbour's mark, which it gets through local memory.
   template <int D>
-  void expect_each_item_once(range<D> groups, range<D> local) {
+  void expect_each_item_once(range<D> groups, range<D> local, sycl::id<D> offset = {}) {
     std::uint64_t* sum = shared<std::uint64_t>(1, 5);
-    const sycl::nd_range<D> space(groups * local, local);
+    const sycl::nd_range<D> space(groups * local, local, offset);
     queue
         .submit([&](sycl::handler& commands) {
           const sycl::local_accessor<std::uint64_t> marks(local.size(), commands);
@@ -65,6 +65,7 @@ class reductions : public test::on_every_device {
                                   total += marks[(own + 1) % local.size()];
                                   total += mark(item.get_group_linear_id() * local.size() + own);
                                   if (item.get_nd_range() != space) ++total;
+                                  if (sycl::khr::this_nd_item<D>() != item) ++total;
                                 });
         })
         .wait();
@@ -105,7 +106,7 @@ TEST_P(reductions, over_a_range_take_each_index_once) {
 TEST_P(reductions, over_an_nd_range_keep_its_ids_and_local_memory) {
   for (const size_t groups : {0, 1, 9, 1000003}) expect_each_item_once<1>(groups, 5);
   expect_each_item_once<1>(21, device.get_info<sycl::info::device::max_work_group_size>());
-  expect_each_item_once<3>({3, 5, 7}, {2, 3, 4});
+  expect_each_item_once<3>({3, 5, 7}, {2, 3, 4}, {9, 0, 1});
   expect_each_item_once<3>({41, 37, 11}, {2, 3, 4});
 }
 

@@ -8,7 +8,9 @@
 
 namespace spoke::abi {
 
-enum class launch_kind : std::uint8_t { single_task, range, nd_range };
+enum class launch_kind : std::uint8_t { single_task, range, nd_range, offset_nd_range };
+
+constexpr bool has_groups(launch_kind kind) noexcept { return kind >= launch_kind::nd_range; }
 
 struct launch {
   launch_kind kind = launch_kind::single_task;

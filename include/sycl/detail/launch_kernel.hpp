@@ -44,14 +44,6 @@ struct offset_range_body {
 template <int Dimensions, typename Kernel>
 struct nd_range_body {
   Kernel kernel;
-  void operator()() const { call_kernel(kernel, launched_nd_item<Dimensions>()); }
-};
-
-// A body of its own, because an offset that is only known at run time hides from the compiler that
-// ids fit in 32 bits.
-template <int Dimensions, typename Kernel>
-struct offset_nd_range_body {
-  Kernel kernel;
   id<Dimensions> offset;
   void operator()() const { call_kernel(kernel, launched_nd_item(offset)); }
 };
@@ -78,12 +70,7 @@ void launch_range_with_offset(Sink&& sink, const range<Dimensions>& extent,
 template <typename Name = unnamed_kernel, typename Sink, int Dimensions, typename Kernel>
 void launch_nd_range(Sink&& sink, const nd_range<Dimensions>& space, const Kernel& kernel) {
   using body = nd_range_body<Dimensions, Kernel>;
-  using offset_body = offset_nd_range_body<Dimensions, Kernel>;
-  if (space.get_offset() == id<Dimensions>())
-    sink.launch(kernel_of<Name, Kernel, body>(), shape_of(space), body{kernel});
-  else
-    sink.launch(kernel_of<Name, Kernel, offset_body>(), shape_of(space),
-                offset_body{kernel, space.get_offset()});
+  sink.launch(kernel_of<Name, Kernel, body>(), shape_of(space), body{kernel, space.get_offset()});
 }
 
 }  // namespace sycl::detail

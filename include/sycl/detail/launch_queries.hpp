@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include <sycl/abi/builtins.hpp>
+#include <sycl/abi/group_builtins.hpp>
 
 namespace sycl::detail {
 
@@ -14,16 +15,6 @@ struct in_kernel {
 };
 
 using axis_query = std::size_t(int);
-
-template <int Dimensions, axis_query Query>
-std::size_t query_dimension(int dimension) noexcept {
-  if constexpr (Dimensions == 1)
-    return Query(0);
-  else if constexpr (Dimensions == 2)
-    return dimension == 0 ? Query(1) : Query(0);
-  else
-    return dimension == 0 ? Query(2) : query_dimension<2, Query>(dimension - 1);
-}
 
 // `Index` is an id or a range.
 template <typename Index, axis_query Query>
@@ -36,8 +27,39 @@ Index query_all() noexcept {
     return Index(Query(2), Query(1), Query(0));
 }
 
+// Unlike `index[dimension]`, this leaves an item in registers if `dimension` is not a constant.
+template <typename Index>
+constexpr std::size_t component(const Index& index, int dimension) noexcept {
+  if constexpr (Index::dimensions == 1)
+    return index[0];
+  else if constexpr (Index::dimensions == 2)
+    return dimension == 0 ? index[0] : index[1];
+  else
+    return dimension == 0 ? index[0] : dimension == 1 ? index[1] : index[2];
+}
+
 inline std::size_t local_linear_size() noexcept {
   return __spoke_local_size(0) * __spoke_local_size(1) * __spoke_local_size(2);
+}
+
+// The first of three slots, one for each axis, in which a launch notes what the user's nd_range has
+// and its own lacks: an offset, or the groups that a reduction's group stands in for.
+enum place_slot : int { offset_slot = 0, group_id_slot = 3, group_count_slot = 6 };
+
+template <place_slot Slot, typename Index>
+void remember(const Index& index) noexcept {
+  constexpr int last = Index::dimensions - 1;
+  __spoke_remember(Slot, index[last]);
+  if constexpr (last >= 1) __spoke_remember(Slot + 1, index[last - 1]);
+  if constexpr (last >= 2) __spoke_remember(Slot + 2, index[last - 2]);
+}
+
+// Has every work-item of the group call `function`, also from a hierarchical kernel's outer scope.
+template <typename Function>
+void in_every_item(const Function& function) noexcept {
+  __spoke_begin_items(&function);
+  function();
+  __spoke_end_items(&function);
 }
 
 }  // namespace sycl::detail

@@ -41,16 +41,14 @@ struct nd_range_work {
   template <typename Kernel, typename... Reducers>
   void run(const Kernel& kernel, Reducers&&... reducers) const {
     if (schedule.trips() == 0) return;
-    const auto local_size = query_all<range<Dimensions>, __spoke_local_size>();
-    const auto local_id = query_all<id<Dimensions>, __spoke_local_id>();
-    group_place<Dimensions> place{index_at(schedule.first(), group_count), group_count,
-                                  group_count * local_size};
+    const id<Dimensions> known_offset = detail::offset_of_launch(offset);
+    detail::remember<group_count_slot>(group_count);
+    id<Dimensions> group_id = index_at(schedule.first(), group_count);
     for (std::size_t left = schedule.trips(); left != 0; --left) {
-      call_kernel(kernel,
-                  nd_item<Dimensions>(place, place.group_id * id<Dimensions>(local_size) + local_id,
-                                      offset),
+      detail::remember<group_id_slot>(group_id);
+      call_kernel(kernel, detail::nd_item_in_group(group_id, group_count, known_offset),
                   reducers...);
-      detail::advance(place.group_id, step, group_count);
+      detail::advance(group_id, step, group_count);
       __spoke_barrier(spoke::abi::scope::work_group);  // the next one reuses local memory
     }
   }
@@ -167,7 +165,7 @@ void launch_reductions(std::index_sequence<I...>, Sink& sink, const nd_range<Dim
   spoke::abi::launch shape = shape_of(space);
   if (is_empty || group_count * local == space.get_global_range()) {
     for (int i = 0; i < Dimensions; ++i) local[i] = larger<std::size_t>(local[i], 1);
-    shape = shape_of(nd_range<Dimensions>(local, local));
+    shape = shape_of(nd_range<Dimensions>(local, local, space.get_offset()));
     shape.global_size[0] *= groups;
   }
 

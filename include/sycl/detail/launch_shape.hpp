@@ -27,7 +27,8 @@ spoke::abi::launch shape_of(const range<Dimensions>& extent) {
 template <int Dimensions>
 spoke::abi::launch shape_of(const nd_range<Dimensions>& space) {
   spoke::abi::launch shape = shape_of(space.get_global_range());
-  shape.kind = spoke::abi::launch_kind::nd_range;
+  shape.kind = space.get_offset() == id<Dimensions>() ? spoke::abi::launch_kind::nd_range
+                                                      : spoke::abi::launch_kind::offset_nd_range;
   store_by_axis(space.get_local_range(), shape.local_size);
   return shape;
 }

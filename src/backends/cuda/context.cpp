@@ -76,7 +76,8 @@ std::unique_ptr<backend::kernel> context::load(backend::device& owner,
                                                const compile_request& request,
                                                const compiled_kernel& compiled,
                                                const std::filesystem::path& /*file*/) {
-  auto loaded = std::make_unique<kernel>(device_for(&owner), compiled.code, request.source_name);
+  auto loaded = std::make_unique<kernel>(device_for(&owner), compiled.code, request.source_name,
+                                         compiled.properties.reserved_local_bytes);
   loaded->variant = request.variant;
   loaded->may_fail = compiled.properties.may_fail != 0;
   loaded->has_global_atomics = compiled.properties.has_global_atomics != 0;

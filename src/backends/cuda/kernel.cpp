@@ -5,7 +5,8 @@
 
 namespace spoke::cuda {
 
-kernel::kernel(device& owner, const std::string& ptx, std::string_view source_name)
+kernel::kernel(device& owner, const std::string& ptx, std::string_view source_name,
+               std::uint64_t reserved_local_bytes)
     : name(source_name) {
   context_handle context = owner.primary_context();
   const context_scope scope(context);
@@ -26,8 +27,9 @@ kernel::kernel(device& owner, const std::string& ptx, std::string_view source_na
 
   check(driver.get_function(&function, loaded, compiled_entry_name), action);
   // Only a limit: each launch still takes just the shared memory that it asks for.
-  check(driver.set_function_attribute(function, function_attribute::max_dynamic_shared_bytes,
-                                      static_cast<int>(owner.info().local_memory_bytes)),
+  check(driver.set_function_attribute(
+            function, function_attribute::max_dynamic_shared_bytes,
+            static_cast<int>(owner.info().local_memory_bytes - reserved_local_bytes)),
         action);
 }
 

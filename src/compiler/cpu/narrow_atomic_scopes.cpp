@@ -17,7 +17,8 @@ bool stays_in_group(const llvm::Instruction& atomic) {
   llvm::getUnderlyingObjects(atomic.getOperand(llvm::isa<llvm::StoreInst>(atomic) ? 1 : 0),
                              objects);
   return llvm::all_of(objects, [&](const llvm::Value* object) {
-    return object == argument(*atomic.getFunction(), parameter::local_memory);
+    return object == argument(*atomic.getFunction(), parameter::local_memory) ||
+           object == argument(*atomic.getFunction(), parameter::workspace);
   });
 }
 

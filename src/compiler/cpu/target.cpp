@@ -10,6 +10,7 @@
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/link.hpp"
 #include "compiler/cpu/passes.hpp"
+#include "compiler/cpu/place_group_variables.hpp"
 #include "support/error.hpp"
 
 namespace spoke::cpu {
@@ -86,6 +87,7 @@ void optimize(kernel_module& kernel) {
 
 void lower(pass_runner& run) {
   prepare_kernel(run);
+  run("place_group_variables", place_group_variables);
   run("expand_rsqrt", expand_rsqrt);
   run("inline_math_builtins", inline_math_builtins);
   run("select_processor", select_processor);

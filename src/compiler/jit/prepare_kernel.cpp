@@ -1,3 +1,4 @@
+#include "compiler/jit/group_steps.hpp"
 #include "compiler/jit/passes.hpp"
 #include "compiler/jit/target.hpp"
 
@@ -7,6 +8,9 @@ void prepare_kernel(pass_runner& run) {
   run("inline_calls", inline_calls);
   run("lower_atomics", lower_atomics);
   run("purify_math", purify_math);
+  run("resolve_places", resolve_places);
+  run("share_group_variables", share_group_variables);
+  run("run_group_scope_once", run_group_scope_once);
   run("apply_variant", apply_variant);
   run("index_by_bytes", index_by_bytes);
 }

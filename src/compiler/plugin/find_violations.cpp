@@ -8,6 +8,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/ir/group_builtins.hpp"
 #include "compiler/ir/math_functions.hpp"
 #include "compiler/plugin/symbols.hpp"
 
@@ -64,6 +65,7 @@ problem check_declaration(const llvm::Function& callee) {
   if (problem found = check_symbol(name)) return found;
   if (callee.isTargetIntrinsic())
     return "a kernel cannot use the processor-specific instruction " + quoted(callee);
+  if (is_group_builtin(name)) return std::nullopt;
   if (callee.isIntrinsic() || builtin_of(callee) || find_math_function(name) || name == "printf")
     return std::nullopt;
   return "a kernel cannot call " + quoted(callee) +

@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/ir/group_builtins.hpp"
 #include "compiler/plugin/symbols.hpp"
 
 namespace spoke::plugin {
@@ -50,6 +51,20 @@ void return_update(llvm::IRBuilder<>& builder, llvm::Function& body, llvm::Align
   builder.CreateUnreachable();
 }
 
+void throw_when_called(llvm::IRBuilder<>& builder, llvm::Function& body) {
+  builder.CreateCall(body.getParent()->getOrInsertFunction("__spoke_called_on_host",
+                                                           builder.getVoidTy(), builder.getPtrTy()),
+                     builder.CreateGlobalString(body.getName()));
+  builder.CreateUnreachable();
+}
+
+void define_group_builtin(llvm::Function& body) {
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(body.getContext(), "", &body));
+  throw_when_called(builder, body);
+  body.setLinkage(llvm::GlobalValue::InternalLinkage);
+  body.setSubprogram(nullptr);
+}
+
 void define_builtin(llvm::Function& body, builtin which) {
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(body.getContext(), "", &body));
   llvm::Type* result = body.getReturnType();
@@ -83,10 +98,7 @@ void define_builtin(llvm::Function& body, builtin which) {
       builder.CreateRetVoid();
       break;
     default:
-      builder.CreateCall(body.getParent()->getOrInsertFunction(
-                             "__spoke_called_on_host", builder.getVoidTy(), builder.getPtrTy()),
-                         builder.CreateGlobalString(body.getName()));
-      builder.CreateUnreachable();
+      throw_when_called(builder, body);
   }
   body.setLinkage(llvm::GlobalValue::InternalLinkage);
   body.setSubprogram(nullptr);
@@ -125,9 +137,13 @@ void hide_launchers(llvm::GlobalVariable& descriptors) {
 }
 
 void define_host_builtins(llvm::Module& host) {
-  for (llvm::Function& function : host)
-    if (function.isDeclaration())
-      if (const auto which = builtin_of(function)) define_builtin(function, *which);
+  for (llvm::Function& function : host) {
+    if (!function.isDeclaration()) continue;
+    if (const auto which = builtin_of(function))
+      define_builtin(function, *which);
+    else if (is_group_builtin(function.getName()))
+      define_group_builtin(function);
+  }
 }
 
 }  // namespace spoke::plugin

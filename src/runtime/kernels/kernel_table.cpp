@@ -15,10 +15,12 @@ static_assert(static_cast<launch_kind>(abi::launch_kind::range) == launch_kind::
 // All that a launch allows its code to assume.
 kernel_variant exact_variant(const abi::launch& launch) {
   kernel_variant variant;
-  variant.kind = static_cast<launch_kind>(launch.kind);
+  variant.kind =
+      has_groups(launch.kind) ? launch_kind::nd_range : static_cast<launch_kind>(launch.kind);
   variant.dimensions = launch.dimensions;
   std::uint64_t items = 0;
   variant.small_indices =
+      launch.kind != abi::launch_kind::offset_nd_range &&
       !__builtin_mul_overflow(launch.global_size[0], launch.global_size[1], &items) &&
       !__builtin_mul_overflow(items, launch.global_size[2], &items) && items <= small_index_limit;
   variant.short_rows = variant.kind == launch_kind::range && launch.dimensions > 1 &&
