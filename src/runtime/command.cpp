@@ -38,7 +38,8 @@ void command::wait(ticket) {
 
 std::uint64_t command::time_of(abi::event_time which) {
   if (which == abi::event_time::submit) return profile_->submitted;
-  if (!left_the_runtime()) graph::wait_for_stage(*this, stage::issued);
+  const stage needed = which == abi::event_time::start ? stage::running : stage::issued;
+  if (current_stage() < needed) graph::wait_for_stage(*this, needed);
   // A device's clock is only matched to the host's, so put the times in order.
   const stamps& on_device = profile_->on_device;
   const std::uint64_t start = std::max(
@@ -68,10 +69,14 @@ void command::issue() noexcept {
   owned_bytes_ = std::vector<std::byte>();
 }
 
+void command::begin_task() noexcept {
+  if (profile_) profile_->started = now();
+  stage_.store(stage::running, std::memory_order_release);
+}
+
 // The task is destroyed before it counts as finished, so that a wait also covers its captures.
 void command::run_task() noexcept {
   running_task = this;
-  if (profile_) profile_->started = now();
   try {
     if (task) task(nullptr);
   } catch (...) {

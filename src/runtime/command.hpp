@@ -58,6 +58,7 @@ class command final : public timeline {
 
   void own_borrowed_bytes();
   void issue() noexcept;
+  void begin_task() noexcept;
   void run_task() noexcept;
 
   ref<lane> lane_;

@@ -1,6 +1,7 @@
 #include "runtime/graph.hpp"
 
 #include <condition_variable>
+#include <set>
 
 #include "runtime/host_threads.hpp"
 
@@ -80,13 +81,15 @@ void graph::depend(command& node, const position& earlier) {
     node.overlaps_.push_back(earlier);  // the thread would wait for itself
     return;
   }
+  if (node.lane_ && other->number_ != 0) node.wait_list_.push_back(earlier);
   other->successors_.emplace_back(&node);
   ++node.blockers_;
 }
 
 void graph::depend_on_event(command& node, const position& earlier) {
-  if (earlier.source) node.wait_list_.push_back(earlier);
+  const std::size_t listed = node.wait_list_.size();
   depend(node, earlier);
+  if (earlier.source && node.wait_list_.size() == listed) node.wait_list_.push_back(earlier);
 }
 
 void graph::depend_on_stream(command& node, lane& source, ticket point) {
@@ -134,7 +137,11 @@ void graph::start(ref<command> node) {
     case kind::host_task:
       return unlocked(lock_, [&] {
         run_on_host_thread([node] {
-          node->stage_.store(stage::running, std::memory_order_release);
+          node->begin_task();
+          if (node->profile_) {  // a thread may be waiting for the time
+            const std::lock_guard lock(shared().mutex);
+            shared().progress.notify_all();
+          }
           node->run_task();
           graph().settle(*node, stage::done);
         });
@@ -199,8 +206,12 @@ void graph::wait_for_held_commands(const lane& owner) {
 }
 
 std::vector<position> graph::wait_list_of(const command& node) {
+  std::vector<position> distinct;
+  std::set<std::pair<const timeline*, ticket>> seen;
   const std::lock_guard lock(shared().mutex);
-  return node.wait_list_;
+  for (const position& earlier : node.wait_list_)
+    if (seen.emplace(earlier.source.get(), earlier.point).second) distinct.push_back(earlier);
+  return distinct;
 }
 
 }  // namespace spoke::runtime

@@ -4,4 +4,5 @@ spoke_add_unit_test(runtime_test planning_test.cpp migration_test.cpp simulated_
 spoke_add_kernel_test(image_test image_test.cpp)
 
 spoke_add_kernel_test(api_test
-  accessor_test.cpp buffer_test.cpp device_test.cpp process_test.cpp queue_test.cpp)
+  accessor_test.cpp buffer_test.cpp device_test.cpp process_test.cpp queue_test.cpp
+  sub_device_test.cpp)

@@ -47,9 +47,25 @@ TEST_P(device_test, reports_limits_that_agree) {
   EXPECT_EQ(device.get_info<info::max_work_item_dimensions>(), 3U);
   EXPECT_FALSE(device.get_info<info::image_support>());
   EXPECT_TRUE(test::throws(errc::invalid, {}, [&] { device.get_info<info::parent_device>(); }));
-  EXPECT_TRUE(test::throws(errc::feature_not_supported, {}, [&] {
-    device.create_sub_devices<sycl::info::partition_property::partition_equally>(1);
-  }));
+  EXPECT_EQ(device.get_info<info::native_vector_width_half>() != 0, device.has(sycl::aspect::fp16));
+  EXPECT_EQ(device.has_extension("cl_khr_fp64"), device.has(sycl::aspect::fp64));
+  EXPECT_FALSE(device.has_extension("cl_khr_fp"));
+  for (const std::string& name : device.get_platform().get_info<sycl::info::platform::extensions>())
+    EXPECT_TRUE(!name.empty() && device.has_extension(name)) << name;
+  EXPECT_GT(device.get_info<sycl::khr::info::device::max_work_group_range<3>>()[0], UINT32_MAX);
+}
+
+TEST_P(device_test, answers_opencl_s_queries_only_on_that_backend) {
+  if (device.get_backend() == sycl::backend::opencl) {
+    EXPECT_TRUE(device.get_backend_info<info::version>().starts_with("OpenCL "));
+    EXPECT_TRUE(device.get_info<info::profile>().ends_with("_PROFILE"));
+  } else {
+    EXPECT_TRUE(test::throws(errc::backend_mismatch, {"opencl"},
+                             [&] { device.get_backend_info<info::version>(); }));
+    EXPECT_TRUE(test::throws(errc::invalid, {"OpenCL"}, [&] { device.get_info<info::profile>(); }));
+  }
+  const auto automatic = sycl::device::get_devices(sycl::info::device_type::automatic);
+  EXPECT_EQ(std::ranges::count(automatic, device.get_platform(), &sycl::device::get_platform), 1);
 }
 
 TEST_P(device_test, is_found_by_every_kind_of_selector) {

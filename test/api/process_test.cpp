@@ -1,4 +1,6 @@
 // What the runtime costs its process, and how it behaves when the process ends.
+#include <malloc.h>
+
 #include <new>
 
 #include "api/support.hpp"
@@ -47,6 +49,25 @@ TEST_P(process_test, a_submission_allocates_nothing) {
   submit_all();
   EXPECT_EQ(allocations, before);
   EXPECT_EQ(*count, 400);
+}
+
+TEST_P(process_test, a_long_chain_of_events_takes_no_more_memory_than_a_short_one) {
+  sycl::queue second(device, sycl::property::queue::enable_profiling());
+  sycl::event last;
+  const auto bytes_after = [&](int links) {
+    for (int i = 0; i < links; ++i) {
+      sycl::queue& target = i % 4 < 3 ? queue : second;
+      last = target.submit([&](sycl::handler& commands) {
+        commands.depends_on(last);
+        if (i % 64 == 0) commands.host_task([] {});
+      });
+      if (i % 256 == 0) last.wait();
+    }
+    last.wait();
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  const std::size_t before = bytes_after(4000);
+  EXPECT_LT(bytes_after(20000), before + 200000);
 }
 
 TEST_P(process_test, a_static_object_may_use_its_queue_when_it_is_destroyed) {

@@ -214,6 +214,80 @@ TEST_P(queue_test, each_asynchronous_error_reaches_the_nearest_handler_once) {
   EXPECT_EQ(std::pair(by_context, by_queue), std::pair(1UL, 3UL));
 }
 
+TEST_P(queue_test, an_event_also_reports_the_errors_of_the_queues_that_it_followed) {
+  std::size_t reported = 0;
+  const auto count = [&](const sycl::exception_list& all) { reported += all.size(); };
+  const auto fail = [](handler& commands) { commands.host_task([] { throw 1; }); };
+  sycl::queue first(device, count);
+  sycl::queue second(device, count);
+  sycl::queue unrelated(device, count);
+  unrelated.submit(fail).wait();
+  queue.memset(nullptr, 0, 0, second.memset(nullptr, 0, 0, first.submit(fail))).wait_and_throw();
+  EXPECT_EQ(reported, 1U);
+}
+
+TEST_P(queue_test, a_wait_list_has_unfinished_commands_that_share_a_buffer) {
+  sycl::buffer<int> buffer(1);
+  test::gate gate(queue);
+  const sycl::event first = queue.submit([&](handler& commands) {
+    commands.depends_on(gate.event);
+    commands.fill(sycl::accessor(buffer, commands), 1);
+  });
+  const sycl::event second = queue.fill(sycl::accessor(buffer), 2);
+  EXPECT_EQ(first.get_wait_list(), std::vector{gate.event});
+  EXPECT_EQ(second.get_wait_list(), std::vector{first});
+  EXPECT_NE(sycl::event(), sycl::event());
+}
+
+TEST_P(queue_test, becomes_empty_without_a_wait) {
+  int* number = shared<int>(1);
+  EXPECT_TRUE(queue.khr_empty());
+  test::gate gate(queue);
+  queue.single_task(gate.event, append{number, 1});
+  EXPECT_FALSE(queue.khr_empty());
+  gate.open();
+  queue.khr_flush();
+  while (!queue.khr_empty()) std::this_thread::yield();
+  EXPECT_EQ(*number, 1);
+}
+
+TEST_P(queue_test, the_secondary_queue_takes_only_what_the_first_refuses) {
+  const auto limit_of = [](const sycl::device& each) {
+    return each.get_info<sycl::info::device::max_work_group_size>();
+  };
+  sycl::queue widest(std::ranges::max(test::devices(), {}, limit_of),
+                     sycl::property::queue::enable_profiling());
+  int calls = 0;
+  const auto submit = [&](std::size_t items) {
+    return queue.submit(
+        [&](handler& commands) {
+          ++calls;
+          commands.parallel_for(sycl::nd_range<1>(items, items), [](sycl::nd_item<1>) {});
+        },
+        widest);
+  };
+  const auto went_to_secondary = [](const sycl::event& event) {
+    return !test::throws(errc::invalid, {}, [&] {
+      event.get_profiling_info<sycl::info::event_profiling::command_end>();
+    });
+  };
+  const std::size_t most = limit_of(widest.get_device());
+  EXPECT_FALSE(went_to_secondary(submit(1)));
+  EXPECT_EQ(bool(went_to_secondary(submit(most))), most > limit_of(device));
+  EXPECT_TRUE(test::throws(errc::nd_range, {"secondary queue"}, [&] { submit(most + 1); }));
+  EXPECT_EQ(calls, 3);
+}
+
+TEST_P(queue_test, a_host_task_s_start_is_known_while_it_runs) {
+  using namespace sycl::info::event_profiling;
+  sycl::queue profiled(device, sycl::property::queue::enable_profiling());
+  test::gate gate(profiled);
+  const std::uint64_t start = gate.event.get_profiling_info<command_start>();
+  gate.open();
+  EXPECT_LT(start, gate.event.get_profiling_info<command_end>());
+  EXPECT_EQ(start, gate.event.get_profiling_info<command_start>());
+}
+
 TEST_P(queue_test, a_host_task_that_waits_for_its_own_queue_is_told_so) {
   queue.submit([&](handler& commands) { commands.host_task([&] { queue.wait(); }); });
   EXPECT_TRUE(test::throws(errc::invalid, {"own queue"}, [&] { queue.wait_and_throw(); }));

@@ -3,7 +3,8 @@ target_include_directories(fake_compiler PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_options(fake_compiler PRIVATE LINKER:--build-id)
 set_target_properties(fake_compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${SPOKE_TEST_BIN_DIR})
 
-spoke_add_unit_test(backends_test cpu_device_test.cpp cpu_stream_test.cpp kernel_table_test.cpp
+spoke_add_unit_test(backends_test
+  cpu_device_test.cpp cpu_partition_test.cpp cpu_stream_test.cpp kernel_table_test.cpp
   LIBRARIES spoke_backend_cpu spoke_kernel_table)
 target_compile_options(backends_test PRIVATE -O0)
 add_dependencies(backends_test fake_compiler)

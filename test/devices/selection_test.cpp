@@ -15,6 +15,22 @@ using backend::device_type;
 struct made_up_device final : backend::device {
   const backend::device_info& info() const override { return facts; }
   const compile_target& target() const override { return code; }
+
+  // A device named 's' has two parts, and so has each of those.
+  backend::partition_support partitions() const override {
+    if (facts.name[0] != 's' || facts.name.size() > 2) return {};
+    return {2, false, false, {backend::affinity_domain::l3_cache}};
+  }
+  std::vector<std::unique_ptr<device>> partition(const backend::partition_rule&) override {
+    std::vector<std::unique_ptr<device>> parts;
+    for (const char place : {'0', '1'}) {
+      auto part = std::make_unique<made_up_device>(*this);
+      part->facts.name += place;
+      parts.push_back(std::move(part));
+    }
+    return parts;
+  }
+
   backend::device_info facts;
   compile_target code;
 };
@@ -123,6 +139,21 @@ TEST(device_selector_setting, leaves_the_devices_that_it_names) {
                       {"cuda:1,0.0", "B"},
                       {"!*:*.*", "ABCnpf"}};
   for (const auto& [text, want] : rows) EXPECT_EQ(left_by(text), want) << text;
+}
+
+TEST(device_selector_setting, lists_sub_devices_in_place_of_their_parent) {
+  const std::vector<known_backend> server = {
+      {sycl::backend::opencl, std::nullopt, {driver_of("x", {{'a', cpu}, {'s', cpu}})}}};
+  const row rows[] = {{"opencl:1.1", "s1"},         {"*:*.*", "s0s1"},
+                      {"opencl:0,1.*", "as0s1"},    {"opencl:1,1.0", "ss0"},
+                      {"opencl:1.0.*", "s00s01"},   {"opencl:*.*.*;!opencl:1.0", "s10s11"},
+                      {"opencl:*.*;!opencl:1", ""}, {"opencl:1;!opencl:1.*", "s"},
+                      {"opencl:0.*,1.2", ""}};
+  for (const auto& [text, want] : rows)
+    EXPECT_EQ(names_in(inventory(server, device_filter(text))), want) << text;
+  const inventory one(server, device_filter("opencl:1.0.1"));
+  EXPECT_EQ(devices_in(one)[4]->label, "opencl:1.0.1");
+  EXPECT_EQ(one.warnings(), "");
 }
 
 TEST(device_selector_setting, quotes_what_is_wrong) {
