@@ -12,6 +12,8 @@ add_library(spoke_runtime OBJECT
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 target_sources(spoke_runtime PRIVATE pixels.cpp stream_logs.cpp stream_text.cpp)
 
+target_sources(spoke_runtime PRIVATE exit_rescue.cpp)
+
 add_library(spoke SHARED backends.cpp)
 target_link_libraries(spoke PRIVATE
   spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl)

@@ -37,13 +37,6 @@ void finish_work_at_exit() {
   for (const ref<lane>& each : lane::all_of(nullptr)) each->wait_for_device();
 }
 
-bool retain_if_alive(abi::object& object) {
-  std::size_t count = object.references.load(std::memory_order_relaxed);
-  while (count != 0)
-    if (object.references.compare_exchange_weak(count, count + 1)) return true;
-  return false;
-}
-
 extent to_extent(const std::size_t (&sizes)[3]) { return {sizes[0], sizes[1], sizes[2]}; }
 
 }  // namespace

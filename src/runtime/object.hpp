@@ -21,6 +21,14 @@ namespace spoke::runtime {
 
 void destroy(abi::object* unreferenced) noexcept;
 
+// For an object that a list names without holding it.
+inline bool retain_if_alive(abi::object& object) {
+  std::size_t count = object.references.load(std::memory_order_relaxed);
+  while (count != 0)
+    if (object.references.compare_exchange_weak(count, count + 1)) return true;
+  return false;
+}
+
 // While one exists, the objects that its thread lets go of are destroyed only when it ends.
 // Destructors wait, take locks and run the user's code, so they must not run under a lock.
 class destruction_delay {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/exit_rescue.hpp"
 #include "support/host_memory.hpp"
 
 namespace spoke::runtime {
@@ -42,6 +43,7 @@ storage::storage(std::size_t bytes, std::size_t alignment, abi::host_data use, c
       tracker_(bytes, use != abi::host_data::none && use != abi::host_data::uninitialized) {}
 
 storage::~storage() {
+  if (!devices_.empty()) cancel_rescue(*this);
   for (const device_memory& memory : devices_)
     memory.latest_user->owner().native().release(
         &memory.latest_user->device().native, backend::memory_kind::device, memory.first, bytes_);
@@ -101,11 +103,18 @@ void storage::add_device_memory(lane& user) {
          "buffers.",
          info.name, info.global_memory_bytes, bytes_);
   devices_.push_back({ref(&user), static_cast<std::byte*>(first)});
+  rescue_at_exit(*this);
 }
 
 void storage::fetch(graph& edit, interval bytes, place where) {
   graph_planner plan(*this, edit, nullptr);
   tracker_.fetch(bytes, where, plan);
+}
+
+void storage::bring_to_host(graph& edit) {
+  if (closed_ || !written_) return;
+  provide_host(true);
+  fetch(edit, {0, bytes_}, host_place);
 }
 
 void storage::record(graph& edit, interval bytes, place where, bool writes, command& user) {

@@ -26,6 +26,9 @@ class storage final : public object_with_properties {
   void fetch(graph& edit, interval bytes, place where);
   void record(graph& edit, interval bytes, place where, bool writes, command& user);
 
+  // Starts the copies that leave the host with all of the contents.
+  void bring_to_host(graph& edit);
+
   std::byte* address(place where) const;
   bool written() const { return written_; }
 

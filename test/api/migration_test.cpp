@@ -1,6 +1,8 @@
 // Buffers and dependencies across the CPU and two simulated GPUs.
+#include <cstdio>
 #include <cstdlib>
 #include <numeric>
+#include <optional>
 #include <random>
 #include <thread>
 
@@ -59,6 +61,27 @@ TEST_F(migration, contents_move_only_when_they_are_needed) {
   EXPECT_EQ(seen, ints(100, 1));
   EXPECT_EQ(data, ints(100, 2));
   EXPECT_EQ(simulated_gpus.live_allocations, allocations_before);
+}
+
+// Made before the driver starts, and so destroyed after it has shut down.
+struct early_object {
+  ~early_object() {
+    if (!buffer) return;
+    buffer.reset();
+    std::fprintf(stderr, "wrote back %d", value);
+  }
+
+  int value = 1;
+  std::optional<sycl::buffer<int>> buffer;
+} early;
+
+TEST_F(migration, a_buffer_that_outlives_the_driver_keeps_its_contents) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run = [&] {
+    fill(gpu, early.buffer.emplace(&early.value, 1), 42);
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "wrote back 42");
 }
 
 TEST_F(migration, const_data_is_never_written) {

@@ -17,6 +17,8 @@ using backend::ticket;
 
 constexpr int poison = 0x5a;
 
+std::atomic<bool> has_shut_down = false;  // at exit, as CUDA does
+
 struct backlog {
   std::deque<std::function<void()>> commands;
   ticket finished = 0;
@@ -30,7 +32,7 @@ struct backlog {
   void run_to(ticket position) {
     const std::lock_guard lock(mutex());
     for (; finished < position; ++finished) {
-      commands.front()();
+      if (!has_shut_down) commands.front()();
       commands.pop_front();
     }
   }
@@ -145,6 +147,7 @@ class simulated_platform final : public backend::platform {
 
 std::vector<std::unique_ptr<backend::platform>> discover(std::vector<backend::refusal>&) {
   std::vector<std::unique_ptr<backend::platform>> platforms;
+  std::atexit([] { has_shut_down = true; });
   platforms.push_back(std::make_unique<simulated_platform>());
   return platforms;
 }
