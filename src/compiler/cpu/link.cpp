@@ -5,10 +5,13 @@
 #include <link.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <cstring>
+#include <set>
 #include <vector>
 
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
@@ -23,14 +26,25 @@ namespace {
 constexpr const char* vector_math_library = "libmvec.so.1";
 
 // The loader knows where the C library lives even where no development files are installed.
-std::vector<std::string> find_system_libraries() {
-  std::vector<std::string> paths;
-  for (const char* name : {vector_math_library, "libm.so.6", "libgcc_s.so.1", "libc.so.6"}) {
-    link_map* map = nullptr;
-    void* library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-    if (library != nullptr && dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0)
-      paths.emplace_back(map->l_name);
+const char* library_defining(const std::string& symbol) {
+  static const std::array<void*, 4> libraries = {
+      dlopen(vector_math_library, RTLD_LAZY), dlopen("libm.so.6", RTLD_LAZY),
+      dlopen("libgcc_s.so.1", RTLD_LAZY), dlopen("libc.so.6", RTLD_LAZY)};
+  for (void* library : libraries) {
+    void* const address = library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
+    if (Dl_info found{}; address != nullptr && dladdr(address, &found) != 0) return found.dli_fname;
   }
+  return nullptr;
+}
+
+// Reading a library's symbols is most of a link's time, so only those that are needed are named.
+std::set<std::string> libraries_for(const std::string& object) {
+  const auto file = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({object, "kernel"}));
+  std::set<std::string> paths;
+  for (const llvm::object::SymbolRef& symbol : file->symbols())
+    if ((llvm::cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0)
+      if (const char* path = library_defining(llvm::cantFail(symbol.getName()).str()))
+        paths.emplace(path);
   return paths;
 }
 
@@ -70,7 +84,7 @@ bool is_whole(const std::string& library) {
 }  // namespace
 
 std::string link_shared_object(const std::string& object) {
-  static const std::vector<std::string> libraries = find_system_libraries();
+  const std::set<std::string> libraries = libraries_for(object);
   const std::string linker = find_linker();
   const std::string folder = create_scratch_folder();
   const llvm::scope_exit clean_up([&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
@@ -85,8 +99,7 @@ std::string link_shared_object(const std::string& object) {
          std::generic_category().message(errno));
 
   std::vector<llvm::StringRef> arguments = {
-      linker, "-shared", "--as-needed", "--no-undefined", "--eh-frame-hdr", "-znoexecstack",
-      "-o",   output,    input};
+      linker, "-shared", "--no-undefined", "--eh-frame-hdr", "-znoexecstack", "-o", output, input};
   arguments.insert(arguments.end(), libraries.begin(), libraries.end());
   std::string problem;
   llvm::sys::ExecuteAndWait(linker, arguments, std::nullopt, {"", log, log}, 0, 0, &problem);
