@@ -56,6 +56,9 @@ template <typename T>
 inline constexpr access_mode default_access_mode =
     std::is_const_v<T> ? access_mode::read : access_mode::read_write;
 
+template <typename T, access_mode Mode>
+using accessed_type = std::conditional_t<Mode == access_mode::read, const T, T>;
+
 }  // namespace detail
 
 class handler;

@@ -8,89 +8,81 @@
 #include <sycl/handler.hpp>
 
 namespace sycl {
+namespace detail {
+
+inline abi::command_group* group_of(const handler& commands) noexcept {
+  return internals::state(commands)->group();
+}
+
+}  // namespace detail
 
 // The targets but `local`, which is in local_accessor.hpp.
 template <typename DataT, int Dimensions, access_mode AccessMode, target AccessTarget,
           access::placeholder IsPlaceholder>
-class accessor : public detail::buffer_accessor_base<
-                     accessor<DataT, Dimensions, AccessMode, AccessTarget, IsPlaceholder>,
-                     detail::tracked_slot, DataT, Dimensions, AccessMode> {
-  using base = typename accessor::buffer_accessor_base;
-  using typename base::offset_type;
-  using typename base::part_type;
-  template <typename T, typename Allocator>
-  using source_type = buffer<T, detail::rank_of(Dimensions), Allocator>;
+class accessor
+    : public detail::accessor_base<
+          detail::buffer_view<detail::tracked_slot, detail::rank_of(Dimensions)>,
+          detail::accessed_type<DataT, AccessMode>, Dimensions, AccessMode == access_mode::atomic> {
+  static_assert(!std::is_const_v<DataT> || AccessMode == access_mode::read,
+                "an accessor to const elements must have access_mode::read");
+  static_assert(AccessTarget != target::constant_buffer || AccessMode == access_mode::read,
+                "an accessor with target::constant_buffer must have access_mode::read");
+
+  static constexpr int rank = detail::rank_of(Dimensions);
+  static constexpr detail::access_kind kind() noexcept {
+    return {sizeof(DataT), Dimensions == 0, AccessMode, AccessTarget};
+  }
+  using base = typename accessor::accessor_base;
+  using view = detail::buffer_view<detail::tracked_slot, rank>;
 
  public:
-  using typename base::value_type;
+  using value_type = detail::accessed_type<DataT, AccessMode>;
   template <access::decorated IsDecorated>
   using accessor_ptr = multi_ptr<value_type, access::address_space::global_space, IsDecorated>;
-
-  using base::operator=;
 
   accessor() = default;
 
   // Each list of parameters comes with and without a tag.
-#define SPOKE_CONSTRUCTORS(group, part, offset, ...)                                     \
-  template <typename T, typename Allocator, typename base::template if_element<T> = 0>   \
-  accessor(source_type<T, Allocator>& __VA_ARGS__, const property_list& properties = {}) \
-      : accessor(std::in_place, source, group, part, offset, properties) {}              \
-  template <typename T, typename Allocator, target TagTarget,                            \
-            typename base::template if_element<T> = 0>                                   \
-  accessor(source_type<T, Allocator>& __VA_ARGS__, mode_tag_t<AccessMode, TagTarget>,    \
-           const property_list& properties = {})                                         \
-      : accessor(std::in_place, source, group, part, offset, properties) {}
-  SPOKE_CONSTRUCTORS(nullptr, base::all_of(source), {}, source)
-  SPOKE_CONSTRUCTORS(nullptr, part, {}, source, part_type part)
-  SPOKE_CONSTRUCTORS(nullptr, part, offset, source, part_type part, offset_type offset)
-  SPOKE_CONSTRUCTORS(&commands, base::all_of(source), {}, source, handler& commands)
-  SPOKE_CONSTRUCTORS(&commands, part, {}, source, handler& commands, part_type part)
-  SPOKE_CONSTRUCTORS(&commands, part, offset, source, handler& commands, part_type part,
-                     offset_type offset)
+#define SPOKE_CONSTRUCTORS(group, part, offset, ...)                                         \
+  template <typename T, typename Allocator, detail::if_accessible<T, DataT, AccessMode> = 0> \
+  accessor(buffer<T, rank, Allocator>& __VA_ARGS__, const property_list& properties = {})    \
+      : base(source, kind(), group, part, offset, properties) {}                             \
+  template <typename T, typename Allocator, target TagTarget,                                \
+            detail::if_accessible<T, DataT, AccessMode> = 0>                                 \
+  accessor(buffer<T, rank, Allocator>& __VA_ARGS__, mode_tag_t<AccessMode, TagTarget>,       \
+           const property_list& properties = {})                                             \
+      : base(source, kind(), group, part, offset, properties) {}
+  SPOKE_CONSTRUCTORS(nullptr, nullptr, nullptr, source)
+  SPOKE_CONSTRUCTORS(nullptr, &part, nullptr, source, range<rank> part)
+  SPOKE_CONSTRUCTORS(nullptr, &part, &offset, source, range<rank> part, id<rank> offset)
+  SPOKE_CONSTRUCTORS(detail::group_of(commands), nullptr, nullptr, source, handler& commands)
+  SPOKE_CONSTRUCTORS(detail::group_of(commands), &part, nullptr, source, handler& commands,
+                     range<rank> part)
+  SPOKE_CONSTRUCTORS(detail::group_of(commands), &part, &offset, source, handler& commands,
+                     range<rank> part, id<rank> offset)
 #undef SPOKE_CONSTRUCTORS
 
   template <typename T, access_mode Mode, access::placeholder Placeholder,
             detail::only_if<detail::access_converts<T, Mode, DataT, AccessMode>> = 0>
   accessor(const accessor<T, Dimensions, Mode, AccessTarget, Placeholder>& other) noexcept
-      : base(std::in_place, base::view_of(other)) {}
+      : base(static_cast<const view&>(other)) {}
 
-  bool is_placeholder() const {
-    return this->state() != nullptr && detail::abi::is_placeholder(this->state());
-  }
+  SPOKE_ACCESSOR_MEMBERS(accessor)
 
+  // Both give the buffer's first element, which a ranged accessor need not cover.
   auto get_pointer() const noexcept {
+    value_type* origin = this->data() - this->linear_offset();
     if constexpr (AccessTarget == target::device)
-      return global_ptr<value_type>(this->origin());
+      return global_ptr<value_type>(origin);
     else if constexpr (AccessTarget == target::constant_buffer)
-      return constant_ptr<DataT>(const_cast<DataT*>(this->origin()));
+      return constant_ptr<DataT>(const_cast<DataT*>(origin));
     else
-      return this->origin();
+      return origin;
   }
 
   template <access::decorated IsDecorated>
   accessor_ptr<IsDecorated> get_multi_ptr() const noexcept {
-    return accessor_ptr<IsDecorated>(this->origin());
-  }
-
- private:
-  template <typename Buffer>
-  accessor(std::in_place_t, Buffer& source, handler* commands, const part_type& part,
-           const offset_type& offset, const property_list& properties)
-      : base(std::in_place,
-             create(detail::internals::state(source),
-                    detail::box_of<DataT>(source.get_range(), part, offset), commands,
-                    detail::values_of(properties)),
-             source.get_range(), part, offset) {}
-
-  static detail::abi::accessor_slot create(detail::abi::object* source, const detail::abi::box& box,
-                                           handler* commands,
-                                           const detail::abi::properties& properties) {
-    constexpr detail::abi::access use = detail::access_of(AccessMode);
-    if (AccessTarget == target::host_buffer && commands == nullptr)
-      return detail::abi::create_host_accessor(source, box, use, properties);
-    return detail::abi::create_accessor(
-        source, box, use, properties,
-        commands != nullptr ? detail::internals::state(*commands)->group() : nullptr);
+    return accessor_ptr<IsDecorated>(this->data() - this->linear_offset());
   }
 };
 
@@ -116,5 +108,4 @@ struct is_property_of<property::no_init, accessor<T, Dimensions, Mode, Target, P
 
 template <typename T, int D, sycl::access_mode Mode, sycl::target Target,
           sycl::access::placeholder P>
-struct std::hash<sycl::accessor<T, D, Mode, Target, P>>
-    : sycl::detail::hash_accessor<sycl::accessor<T, D, Mode, Target, P>> {};
+struct std::hash<sycl::accessor<T, D, Mode, Target, P>> : sycl::detail::hash_accessor {};

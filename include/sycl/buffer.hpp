@@ -3,21 +3,23 @@
 #include <cstddef>
 #include <iterator>
 #include <memory>
-#include <string>
 #include <type_traits>
 #include <utility>
 
 #include <sycl/abi/memory.hpp>
 #include <sycl/access.hpp>
+#include <sycl/buffer_allocator.hpp>
 #include <sycl/buffer_properties.hpp>
+#include <sycl/detail/buffer_base.hpp>
 #include <sycl/detail/buffer_data.hpp>
 
 namespace sycl {
 
 template <typename T, int Dimensions, typename AllocatorT>
-class buffer : public detail::shared_object<buffer<T, Dimensions, AllocatorT>> {
-  using base = detail::shared_object<buffer>;
-  using factory = detail::buffer_factory<T, AllocatorT>;
+class buffer : public detail::buffer_base<Dimensions> {
+  using base = detail::buffer_base<Dimensions>;
+  using element = std::remove_const_t<T>;
+  using host_data = detail::abi::host_data;
   using extent_type = range<Dimensions>;
 
   template <typename Container>
@@ -44,38 +46,42 @@ class buffer : public detail::shared_object<buffer<T, Dimensions, AllocatorT>> {
   using allocator_type = AllocatorT;
 
   buffer(const extent_type& extent, AllocatorT allocator, const property_list& properties = {})
-      : buffer(factory(extent, allocator, properties).without_data(), extent, allocator) {}
+      : buffer(extent, host_data::none, nullptr, {}, allocator, properties) {}
   buffer(const extent_type& extent, const property_list& properties = {})
-      : buffer(extent, AllocatorT(), properties) {}
+      : buffer(extent, host_data::none, nullptr, {}, AllocatorT(), properties) {}
 
-  buffer(std::remove_const_t<T>* data, const extent_type& extent, AllocatorT allocator,
+  buffer(element* data, const extent_type& extent, AllocatorT allocator,
          const property_list& properties = {})
-      : buffer(factory(extent, allocator, properties).over(data), extent, allocator) {}
-  buffer(std::remove_const_t<T>* data, const extent_type& extent,
-         const property_list& properties = {})
-      : buffer(data, extent, AllocatorT(), properties) {}
+      : buffer(extent, use_of<T>, data, {}, allocator, properties) {}
+  buffer(element* data, const extent_type& extent, const property_list& properties = {})
+      : buffer(extent, use_of<T>, data, {}, AllocatorT(), properties) {}
 
   template <typename U, if_element<U> = 0>
   buffer(const U* data, const extent_type& extent, AllocatorT allocator,
          const property_list& properties = {})
-      : buffer(factory(extent, allocator, properties).over(data), extent, allocator) {}
+      : buffer(extent, host_data::read_only, data, {}, allocator, properties) {}
   template <typename U, if_element<U> = 0>
   buffer(const U* data, const extent_type& extent, const property_list& properties = {})
-      : buffer(data, extent, AllocatorT(), properties) {}
+      : buffer(extent, host_data::read_only, data, {}, AllocatorT(), properties) {}
 
   template <typename U, if_element<U> = 0>
   buffer(const std::shared_ptr<U>& data, const extent_type& extent, AllocatorT allocator,
          const property_list& properties = {})
-      : buffer(factory(extent, allocator, properties).over(data), extent, allocator) {}
+      : buffer(extent, use_of<U>, data.get(), detail::keep_alive<std::shared_ptr<const void>>(data),
+               allocator, properties) {}
   template <typename U, if_element<U> = 0>
   buffer(const std::shared_ptr<U>& data, const extent_type& extent,
          const property_list& properties = {})
       : buffer(data, extent, AllocatorT(), properties) {}
 
   template <typename U, typename Deleter, if_element<U> = 0>
+  buffer(std::unique_ptr<U, Deleter>&& data, const extent_type& extent, AllocatorT allocator,
+         const property_list& properties = {})
+      : buffer(std::shared_ptr<U>(std::move(data)), extent, allocator, properties) {}
+  template <typename U, typename Deleter, if_element<U> = 0>
   buffer(std::unique_ptr<U, Deleter>&& data, const extent_type& extent,
          const property_list& properties = {})
-      : buffer(std::shared_ptr<U>(std::move(data)), extent, properties) {}
+      : buffer(std::move(data), extent, AllocatorT(), properties) {}
 
   template <typename Container, if_container<Container> = 0>
   buffer(Container& container, AllocatorT allocator, const property_list& properties = {})
@@ -86,23 +92,18 @@ class buffer : public detail::shared_object<buffer<T, Dimensions, AllocatorT>> {
 
   template <typename Iterator, if_iterator<Iterator> = 0>
   buffer(Iterator first, Iterator last, AllocatorT allocator, const property_list& properties = {})
-      : buffer(copy_of(detail::counted_sequence<T>(first, last), allocator, properties)) {}
+      : buffer(adopt(detail::copy_elements(for_elements(allocator), first, last), allocator,
+                     properties)) {}
   template <typename Iterator, if_iterator<Iterator> = 0>
   buffer(Iterator first, Iterator last, const property_list& properties = {})
       : buffer(first, last, AllocatorT(), properties) {}
 
   buffer(buffer& parent, const id<Dimensions>& offset, const extent_type& extent)
-      : buffer(detail::handle(detail::abi::create_sub_buffer(
-                   parent.state(), detail::box_of<T>(parent.extent_, extent, offset))),
-               extent, parent.allocator_) {}
+      : base(parent, sizeof(T), offset, extent), allocator_(parent.allocator_) {}
 
-  range<Dimensions> get_range() const { return extent_; }
-  std::size_t size() const noexcept { return extent_.size(); }
-  std::size_t byte_size() const noexcept { return size() * sizeof(T); }
-  std::size_t get_count() const { return size(); }
+  std::size_t byte_size() const noexcept { return this->size() * sizeof(T); }
   std::size_t get_size() const { return byte_size(); }
   AllocatorT get_allocator() const { return allocator_; }
-  bool is_sub_buffer() const { return detail::abi::is_sub_buffer(this->state()); }
 
   template <access_mode Mode = detail::default_access_mode<T>, target Target = target::device>
   accessor<T, Dimensions, Mode, Target> get_access(handler& commands) {
@@ -134,18 +135,13 @@ class buffer : public detail::shared_object<buffer<T, Dimensions, AllocatorT>> {
 
   template <typename Destination = std::nullptr_t>
   void set_final_data(Destination destination = nullptr) {
-    detail::abi::set_final_data(this->state(), detail::final_data_writer<T>(destination, size()));
+    detail::abi::set_final_data(this->state(),
+                                detail::final_data_writer<T>(destination, this->size()));
   }
-
-  void set_write_back(bool enabled = true) { detail::abi::set_write_back(this->state(), enabled); }
 
   template <typename U, int OtherDimensions>
   reinterpreted<U, OtherDimensions> reinterpret(range<OtherDimensions> extent) const {
-    const std::size_t bytes = detail::abi::bytes_in(detail::box_of<U>(extent, extent));
-    if (bytes != byte_size())
-      throw exception(errc::invalid, "a buffer of " + std::to_string(byte_size()) +
-                                         " bytes cannot be reinterpreted as one of " +
-                                         std::to_string(bytes) + ": the sizes must be equal.");
+    detail::check_reinterpretation(byte_size(), detail::box_of(sizeof(U), extent, extent));
     using result = reinterpreted<U, OtherDimensions>;
     return detail::internals::make<result>(detail::handle::share(this->state()), extent,
                                            typename result::allocator_type(allocator_));
@@ -158,23 +154,42 @@ class buffer : public detail::shared_object<buffer<T, Dimensions, AllocatorT>> {
     } else {
       static_assert(OtherDimensions == Dimensions && sizeof(U) == sizeof(T),
                     "this reinterpretation needs a range");
-      return reinterpret<U>(extent_);
+      return reinterpret<U>(this->get_range());
     }
   }
 
  private:
   friend detail::internals;
   buffer(detail::handle state, const extent_type& extent, const AllocatorT& allocator)
-      : base(std::move(state)), extent_(extent), allocator_(allocator) {}
+      : base(std::move(state), extent), allocator_(allocator) {}
 
-  template <typename Sequence>
-  static buffer copy_of(const Sequence& values, const AllocatorT& allocator,
-                        const property_list& properties) {
-    const extent_type extent(values.size());
-    return {factory(extent, allocator, properties).copy_of(values.begin()), extent, allocator};
+  // With the default allocator, host memory is left to the runtime.
+  buffer(const extent_type& extent, host_data use, const void* data, detail::abi::callback owner,
+         const AllocatorT& allocator, const property_list& properties)
+      : base(extent, {sizeof(T), alignof(T), use, data}, owner, properties), allocator_(allocator) {
+    if constexpr (!std::is_same_v<AllocatorT, buffer_allocator<element>>)
+      detail::abi::set_host_allocator(
+          this->state(), detail::make_callback(
+                             detail::allocated_elements(for_elements(allocator), extent.size())));
   }
 
-  extent_type extent_;
+  template <typename U>
+  static constexpr host_data use_of =
+      std::is_const_v<U> || std::is_const_v<T> ? host_data::read_only : host_data::written_back;
+
+  static auto for_elements(const AllocatorT& allocator) {
+    return typename std::allocator_traits<AllocatorT>::template rebind_alloc<element>(allocator);
+  }
+
+  template <typename Elements>
+  static buffer adopt(Elements copy, const AllocatorT& allocator, const property_list& properties) {
+    const extent_type extent(copy.size());
+    const void* data = copy.data();
+    return {extent,    host_data::initialized,
+            data,      detail::make_callback(std::move(copy)),
+            allocator, properties};
+  }
+
   [[no_unique_address]] AllocatorT allocator_;
 };
 
@@ -193,6 +208,9 @@ template <typename T>
 buffer(const T*, std::size_t, const property_list& = {}) -> buffer<T, 1>;
 template <typename T, int Dimensions>
 buffer(const std::shared_ptr<T>&, const range<Dimensions>&, const property_list& = {})
+    -> buffer<std::remove_extent_t<T>, Dimensions>;
+template <typename T, typename Deleter, int Dimensions>
+buffer(std::unique_ptr<T, Deleter>&&, const range<Dimensions>&, const property_list& = {})
     -> buffer<std::remove_extent_t<T>, Dimensions>;
 template <typename Container, typename Allocator, typename = typename Allocator::value_type>
 buffer(Container&, Allocator, const property_list& = {})

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <optional>
 #include <tuple>
 #include <type_traits>
@@ -19,6 +20,20 @@ inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 
 template <typename T>
 struct is_device_copyable<const T> : is_device_copyable<T> {};
+template <typename T>
+struct is_device_copyable<volatile T> : is_device_copyable<T> {};
+template <typename T>
+struct is_device_copyable<const volatile T> : is_device_copyable<T> {};
+
+#define SPOKE_COPYABLE_ARRAYS(qualifiers) \
+  template <typename T, std::size_t N>    \
+  struct is_device_copyable<qualifiers T[N]> : is_device_copyable<T> {};
+SPOKE_COPYABLE_ARRAYS()
+SPOKE_COPYABLE_ARRAYS(const)
+SPOKE_COPYABLE_ARRAYS(volatile)
+SPOKE_COPYABLE_ARRAYS(const volatile)
+#undef SPOKE_COPYABLE_ARRAYS
+
 template <typename T, std::size_t N>
 struct is_device_copyable<std::array<T, N>>
     : std::bool_constant<N == 0 || is_device_copyable_v<T>> {};

@@ -9,51 +9,46 @@
 namespace sycl {
 
 template <typename DataT, int Dimensions, access_mode AccessMode>
-class host_accessor
-    : public detail::buffer_accessor_base<host_accessor<DataT, Dimensions, AccessMode>,
-                                          detail::host_slot, DataT, Dimensions, AccessMode> {
-  using base = typename host_accessor::buffer_accessor_base;
-  using typename base::offset_type;
-  using typename base::part_type;
-  template <typename T, typename Allocator>
-  using source_type = buffer<T, detail::rank_of(Dimensions), Allocator>;
+class host_accessor : public detail::accessor_base<
+                          detail::buffer_view<detail::host_slot, detail::rank_of(Dimensions)>,
+                          detail::accessed_type<DataT, AccessMode>, Dimensions, false> {
+  static_assert(!std::is_const_v<DataT> || AccessMode == access_mode::read,
+                "an accessor to const elements must have access_mode::read");
+
+  static constexpr int rank = detail::rank_of(Dimensions);
+  static constexpr detail::access_kind kind() noexcept {
+    return {sizeof(DataT), Dimensions == 0, AccessMode, target::host_buffer};
+  }
+  using base = typename host_accessor::accessor_base;
+  using view = detail::buffer_view<detail::host_slot, rank>;
 
  public:
-  using base::operator=;
+  using value_type = detail::accessed_type<DataT, AccessMode>;
 
   host_accessor() = default;
 
   // Each list of parameters comes with and without a tag.
-#define SPOKE_CONSTRUCTORS(part, offset, ...)                                                 \
-  template <typename T, typename Allocator, typename base::template if_element<T> = 0>        \
-  host_accessor(source_type<T, Allocator>& __VA_ARGS__, const property_list& properties = {}) \
-      : host_accessor(std::in_place, source, part, offset, properties) {}                     \
-  template <typename T, typename Allocator, typename base::template if_element<T> = 0>        \
-  host_accessor(source_type<T, Allocator>& __VA_ARGS__, mode_tag_t<AccessMode>,               \
-                const property_list& properties = {})                                         \
-      : host_accessor(std::in_place, source, part, offset, properties) {}
-  SPOKE_CONSTRUCTORS(base::all_of(source), {}, source)
-  SPOKE_CONSTRUCTORS(part, {}, source, part_type part)
-  SPOKE_CONSTRUCTORS(part, offset, source, part_type part, offset_type offset)
+#define SPOKE_CONSTRUCTORS(part, offset, ...)                                                  \
+  template <typename T, typename Allocator, detail::if_accessible<T, DataT, AccessMode> = 0>   \
+  host_accessor(buffer<T, rank, Allocator>& __VA_ARGS__, const property_list& properties = {}) \
+      : base(source, kind(), nullptr, part, offset, properties) {}                             \
+  template <typename T, typename Allocator, detail::if_accessible<T, DataT, AccessMode> = 0>   \
+  host_accessor(buffer<T, rank, Allocator>& __VA_ARGS__, mode_tag_t<AccessMode>,               \
+                const property_list& properties = {})                                          \
+      : base(source, kind(), nullptr, part, offset, properties) {}
+  SPOKE_CONSTRUCTORS(nullptr, nullptr, source)
+  SPOKE_CONSTRUCTORS(&part, nullptr, source, range<rank> part)
+  SPOKE_CONSTRUCTORS(&part, &offset, source, range<rank> part, id<rank> offset)
 #undef SPOKE_CONSTRUCTORS
 
   template <typename T, access_mode Mode,
             detail::only_if<detail::access_converts<T, Mode, DataT, AccessMode>> = 0>
   host_accessor(const host_accessor<T, Dimensions, Mode>& other) noexcept
-      : base(std::in_place, base::view_of(other)) {}
+      : base(static_cast<const view&>(other)) {}
 
-  typename base::value_type* get_pointer() const noexcept { return this->origin(); }
+  SPOKE_ACCESSOR_MEMBERS(host_accessor)
 
- private:
-  template <typename Buffer>
-  host_accessor(std::in_place_t, Buffer& source, const part_type& part, const offset_type& offset,
-                const property_list& properties)
-      : base(std::in_place,
-             detail::abi::create_host_accessor(
-                 detail::internals::state(source),
-                 detail::box_of<DataT>(source.get_range(), part, offset),
-                 detail::access_of(AccessMode), detail::values_of(properties)),
-             source.get_range(), part, offset) {}
+  value_type* get_pointer() const noexcept { return this->data() - this->linear_offset(); }
 };
 
 #define SPOKE_GUIDES(...)                                                       \
@@ -73,5 +68,4 @@ struct is_property_of<property::no_init, host_accessor<T, Dimensions, Mode>> : s
 }  // namespace sycl
 
 template <typename T, int Dimensions, sycl::access_mode Mode>
-struct std::hash<sycl::host_accessor<T, Dimensions, Mode>>
-    : sycl::detail::hash_accessor<sycl::host_accessor<T, Dimensions, Mode>> {};
+struct std::hash<sycl::host_accessor<T, Dimensions, Mode>> : sycl::detail::hash_accessor {};

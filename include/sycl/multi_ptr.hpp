@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <iterator>
 #include <type_traits>
-#include <utility>
 
+#include <sycl/abi/builtins.hpp>
 #include <sycl/access.hpp>
 #include <sycl/detail/traits.hpp>
 
@@ -19,41 +19,77 @@ struct remove_decoration {
 template <typename T>
 using remove_decoration_t = T;
 
+template <typename ElementType, access::address_space Space,
+          access::decorated DecorateAddress = access::decorated::legacy>
+class multi_ptr;
+
 namespace detail {
 
-template <typename Accessor>
-using multi_ptr_of =
-    decltype(std::declval<const Accessor&>().template get_multi_ptr<access::decorated::no>());
-
 constexpr bool space_includes(access::address_space outer, access::address_space inner) {
-  return outer == inner || outer == access::address_space::generic_space;
+  return outer == inner || (outer == access::address_space::generic_space &&
+                            inner != access::address_space::constant_space);
 }
 
-// Constant memory is global memory that kernels only read.
-constexpr bool accessor_fits(access::address_space pointer, access::address_space accessor) {
-  return space_includes(pointer, accessor) || (pointer == access::address_space::constant_space &&
-                                               accessor == access::address_space::global_space);
+constexpr access::address_space space_of(target where) {
+  if (where == target::local) return access::address_space::local_space;
+  return where == target::constant_buffer ? access::address_space::constant_space
+                                          : access::address_space::global_space;
 }
+
+// Constant memory is global memory that kernels only read. The host has one kind of memory, which
+// passes for all.
+inline bool points_into(access::address_space space, const volatile void* pointer) noexcept {
+  if (space == access::address_space::generic_space || !__spoke_on_device()) return true;
+  const void* address = const_cast<const void*>(pointer);
+  if (space == access::address_space::private_space) return __spoke_is_private(address);
+  if (space == access::address_space::local_space) return __spoke_is_local(address);
+  return !__spoke_is_private(address) && !__spoke_is_local(address);
+}
+
+// Two `multi_ptr`s are compared and subtracted as the pointers that they convert to, but the
+// language does not order a pointer and nullptr.
+class ordered_with_null {
+#define SPOKE_COMPARE_WITH_NULL(op)                                                       \
+  template <typename T, access::address_space Space, access::decorated Decoration>        \
+  friend bool operator op(const multi_ptr<T, Space, Decoration>& left, std::nullptr_t) {  \
+    return left.get() op static_cast<T*>(nullptr);                                        \
+  }                                                                                       \
+  template <typename T, access::address_space Space, access::decorated Decoration>        \
+  friend bool operator op(std::nullptr_t, const multi_ptr<T, Space, Decoration>& right) { \
+    return static_cast<T*>(nullptr) op right.get();                                       \
+  }
+  SPOKE_COMPARE_WITH_NULL(<)
+  SPOKE_COMPARE_WITH_NULL(>)
+  SPOKE_COMPARE_WITH_NULL(<=)
+  SPOKE_COMPARE_WITH_NULL(>=)
+#undef SPOKE_COMPARE_WITH_NULL
+};
+
+template <typename From, access::address_space FromSpace, typename To,
+          access::address_space ToSpace>
+inline constexpr bool pointer_widens =
+    space_includes(ToSpace, FromSpace) && std::is_convertible_v<From*, To*>;
+
+// Out of the generic space, or from void, but never from const.
+template <typename From, access::address_space FromSpace, typename To,
+          access::address_space ToSpace>
+inline constexpr bool pointer_narrows =
+    space_includes(FromSpace, ToSpace) && !pointer_widens<From, FromSpace, To, ToSpace> &&
+    (std::is_convertible_v<From*, To*> ||
+     (std::is_void_v<From> && std::is_convertible_v<To*, const From*> &&
+      (std::is_const_v<To> || !std::is_const_v<From>)));
 
 }  // namespace detail
 
-template <typename ElementType, access::address_space Space,
-          access::decorated DecorateAddress = access::decorated::legacy>
-class multi_ptr {
+template <typename ElementType, access::address_space Space, access::decorated DecorateAddress>
+class multi_ptr : detail::ordered_with_null {
   static constexpr bool is_legacy = DecorateAddress == access::decorated::legacy;
 
-  template <typename From, access::address_space FromSpace>
-  static constexpr bool widens =
-      std::is_convertible_v<From*, ElementType*> && detail::space_includes(Space, FromSpace);
-  template <typename From, access::address_space FromSpace>
-  static constexpr bool narrows =
-      !widens<From, FromSpace> && detail::space_includes(FromSpace, Space) &&
-      (std::is_convertible_v<From*, ElementType*> ||
-       (std::is_void_v<From> && std::is_const_v<From> <= std::is_const_v<ElementType>));
-
-  // SYCL 1.2.1 makes pointers to mutable elements from accessors that only read.
-  template <typename From>
-  using accessed = std::conditional_t<is_legacy, std::remove_const_t<From>, From>;
+  // SYCL 1.2.1 and the constant space make pointers to mutable elements from accessors that read.
+  template <typename T, access_mode Mode>
+  using accessed = std::conditional_t<Mode == access_mode::read && !is_legacy &&
+                                          Space != access::address_space::constant_space,
+                                      const T, T>;
 
  public:
   static constexpr bool is_decorated = DecorateAddress == access::decorated::yes;
@@ -78,21 +114,25 @@ class multi_ptr {
   explicit multi_ptr(pointer address) noexcept : address_(address) {}
 
   template <typename From, access::address_space FromSpace, access::decorated FromDecoration,
-            detail::only_if<widens<From, FromSpace>> = 0>
+            detail::only_if<detail::pointer_widens<From, FromSpace, ElementType, Space>> = 0>
   multi_ptr(const multi_ptr<From, FromSpace, FromDecoration>& other) noexcept
       : address_(other.get()) {}
   template <typename From, access::address_space FromSpace, access::decorated FromDecoration,
-            detail::only_if<narrows<From, FromSpace>> = 0>
+            detail::only_if<detail::pointer_narrows<From, FromSpace, ElementType, Space>> = 0>
   explicit multi_ptr(const multi_ptr<From, FromSpace, FromDecoration>& other) noexcept
       : address_(static_cast<pointer>(other.get())) {}
 
-  template <typename Accessor, typename Source = detail::multi_ptr_of<Accessor>,
-            typename From = accessed<typename Source::value_type>,
-            detail::only_if<std::is_convertible_v<From*, pointer> &&
-                            detail::accessor_fits(Space, Source::address_space)> = 0>
-  multi_ptr(const Accessor& accessor)
-      : address_(
-            const_cast<From*>(accessor.template get_multi_ptr<access::decorated::no>().get())) {}
+  template <typename T, int Dimensions, access_mode Mode, target Target, access::placeholder P,
+            detail::only_if<Target != target::host_task && Target != target::host_buffer &&
+                            detail::pointer_widens<accessed<T, Mode>, detail::space_of(Target),
+                                                   ElementType, Space>> = 0>
+  multi_ptr(const accessor<T, Dimensions, Mode, Target, P>& source) noexcept
+      : address_(const_cast<T*>(source.get_pointer().get())) {}
+  template <typename T, int Dimensions,
+            detail::only_if<detail::pointer_widens<T, access::address_space::local_space,
+                                                   ElementType, Space>> = 0>
+  multi_ptr(const local_accessor<T, Dimensions>& source) noexcept
+      : address_(source.get_pointer().get()) {}
 
   reference operator*() const { return *address_; }
   reference operator[](difference_type index) const { return address_[index]; }
@@ -100,54 +140,43 @@ class multi_ptr {
   pointer get() const noexcept { return address_; }
   pointer get_raw() const noexcept { return address_; }
   pointer get_decorated() const noexcept { return address_; }
-
-  // Also what compares and subtracts two of these.
   operator pointer() const noexcept { return address_; }
 
   void prefetch(std::size_t) const noexcept {}
 
-  friend multi_ptr& operator+=(multi_ptr& self, difference_type count) {
-    self.address_ += count;
-    return self;
+  multi_ptr& operator+=(difference_type count) noexcept {
+    address_ += count;
+    return *this;
   }
-  friend multi_ptr& operator-=(multi_ptr& self, difference_type count) { return self += -count; }
-  friend multi_ptr operator+(multi_ptr self, difference_type count) { return self += count; }
-  friend multi_ptr operator-(multi_ptr self, difference_type count) { return self -= count; }
-  friend multi_ptr& operator++(multi_ptr& self) { return self += 1; }
-  friend multi_ptr& operator--(multi_ptr& self) { return self -= 1; }
-  friend multi_ptr operator++(multi_ptr& self, int) { return ++self - 1; }
-  friend multi_ptr operator--(multi_ptr& self, int) { return --self + 1; }
-
-#define SPOKE_COMPARE_WITH_NULL(op)                                         \
-  friend bool operator op(const multi_ptr& self, std::nullptr_t) noexcept { \
-    return self.address_ op pointer();                                      \
-  }                                                                         \
-  friend bool operator op(std::nullptr_t, const multi_ptr& self) noexcept { \
-    return pointer() op self.address_;                                      \
-  }
-  SPOKE_COMPARE_WITH_NULL(<)
-  SPOKE_COMPARE_WITH_NULL(>)
-  SPOKE_COMPARE_WITH_NULL(<=)
-  SPOKE_COMPARE_WITH_NULL(>=)
-#undef SPOKE_COMPARE_WITH_NULL
+  multi_ptr& operator-=(difference_type count) noexcept { return *this += -count; }
+  multi_ptr& operator++() noexcept { return *this += 1; }
+  multi_ptr& operator--() noexcept { return *this += -1; }
+  multi_ptr operator++(int) noexcept { return multi_ptr(address_++); }
+  multi_ptr operator--(int) noexcept { return multi_ptr(address_--); }
+  multi_ptr operator+(difference_type count) const noexcept { return multi_ptr(address_ + count); }
+  multi_ptr operator-(difference_type count) const noexcept { return multi_ptr(address_ - count); }
 
  private:
   pointer address_ = nullptr;
 };
 
-template <typename Accessor, typename Source = detail::multi_ptr_of<Accessor>>
-multi_ptr(const Accessor&)
-    -> multi_ptr<typename Source::value_type, Source::address_space, access::decorated::no>;
+template <typename T, int Dimensions, access_mode Mode, target Target, access::placeholder P>
+multi_ptr(accessor<T, Dimensions, Mode, Target, P>)
+    -> multi_ptr<detail::accessed_type<T, Mode>, detail::space_of(Target), access::decorated::no>;
+template <typename T, int Dimensions>
+multi_ptr(local_accessor<T, Dimensions>)
+    -> multi_ptr<T, access::address_space::local_space, access::decorated::no>;
+
+template <access::address_space Space, access::decorated DecorateAddress, typename ElementType>
+multi_ptr<ElementType, Space, DecorateAddress> address_space_cast(ElementType* address) noexcept {
+  return multi_ptr<ElementType, Space, DecorateAddress>(
+      detail::points_into(Space, address) ? address : nullptr);
+}
 
 template <typename ElementType, access::address_space Space,
           access::decorated DecorateAddress = access::decorated::legacy>
-multi_ptr<ElementType, Space, DecorateAddress> make_ptr(ElementType* address) {
-  return multi_ptr<ElementType, Space, DecorateAddress>(address);
-}
-
-template <access::address_space Space, access::decorated DecorateAddress, typename ElementType>
-multi_ptr<ElementType, Space, DecorateAddress> address_space_cast(ElementType* address) {
-  return multi_ptr<ElementType, Space, DecorateAddress>(address);
+multi_ptr<ElementType, Space, DecorateAddress> make_ptr(ElementType* address) noexcept {
+  return sycl::address_space_cast<Space, DecorateAddress>(address);
 }
 
 #define SPOKE_POINTER_ALIASES(space)                                                  \

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <sycl/detail/traits.hpp>
 
@@ -34,6 +35,32 @@ inline constexpr std::size_t extent_of =
 template <typename Container>
 using stored_in = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>;
 
+template <typename Iterator>
+using pointed_to = std::remove_reference_t<decltype(*std::declval<Iterator&>())>;
+
+// C++17 has no way to ask, so there it knows pointers and vectors' iterators.
+template <typename Iterator>
+constexpr bool is_contiguous() {
+#ifdef __cpp_lib_concepts
+  return std::contiguous_iterator<Iterator>;
+#else
+  using vector = std::vector<std::remove_cv_t<pointed_to<Iterator>>>;
+  if constexpr (std::is_pointer_v<Iterator>)
+    return true;
+  else
+    return std::is_same_v<Iterator, typename vector::iterator> ||
+           std::is_same_v<Iterator, typename vector::const_iterator>;
+#endif
+}
+
+template <typename Iterator>
+constexpr pointed_to<Iterator>* address_at(Iterator position) {
+  if constexpr (std::is_pointer_v<Iterator>)
+    return position;
+  else
+    return position.operator->();
+}
+
 }  // namespace detail
 
 template <typename ElementType, std::size_t Extent>
@@ -41,6 +68,10 @@ class span {
   template <typename Container>
   using if_holds_elements =
       detail::only_if<std::is_convertible_v<detail::stored_in<Container> (*)[], ElementType (*)[]>>;
+  template <typename Iterator>
+  using if_finds_elements = detail::only_if<
+      std::is_convertible_v<detail::pointed_to<Iterator> (*)[], ElementType (*)[]> &&
+      detail::is_contiguous<Iterator>()>;
   template <typename Container>
   static constexpr bool always_fits =
       Extent == dynamic_extent || Extent == detail::extent_of<Container>;
@@ -61,8 +92,13 @@ class span {
   template <size_type N = Extent, detail::only_if<N == 0 || N == dynamic_extent> = 0>
   constexpr span() noexcept {}
   constexpr span(pointer first, size_type count) : data_(first), size_(count) {}
-  template <typename End, detail::only_if<std::is_pointer_v<End>> = 0>
-  constexpr span(pointer first, End last) : span(first, static_cast<size_type>(last - first)) {}
+  template <typename Iterator, if_finds_elements<Iterator> = 0,
+            detail::only_if<!std::is_pointer_v<Iterator>> = 0>
+  constexpr span(Iterator first, size_type count) : span(detail::address_at(first), count) {}
+  template <typename Iterator, typename End, if_finds_elements<Iterator> = 0,
+            detail::only_if<!std::is_convertible_v<End, size_type>> = 0>
+  constexpr span(Iterator first, End last)
+      : span(detail::address_at(first), static_cast<size_type>(last - first)) {}
 
   template <typename Container, if_holds_elements<Container> = 0,
             detail::only_if<always_fits<Container>> = 0>
@@ -112,8 +148,8 @@ class span {
   size_type size_ = 0;
 };
 
-template <typename T, typename EndOrSize>
-span(T*, EndOrSize) -> span<T>;
+template <typename Iterator, typename EndOrSize>
+span(Iterator, EndOrSize) -> span<detail::pointed_to<Iterator>>;
 template <typename Container>
 span(Container&&) -> span<detail::stored_in<Container>, detail::extent_of<Container>>;
 
@@ -130,3 +166,10 @@ span<std::byte, N == dynamic_extent ? N : N * sizeof(T)> as_writable_bytes(
 }
 
 }  // namespace sycl
+
+#ifdef __cpp_lib_ranges
+template <typename T, std::size_t N>
+inline constexpr bool std::ranges::enable_borrowed_range<sycl::span<T, N>> = true;
+template <typename T, std::size_t N>
+inline constexpr bool std::ranges::enable_view<sycl::span<T, N>> = true;
+#endif

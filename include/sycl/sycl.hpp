@@ -57,6 +57,7 @@
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/khr/addrspace_cast.hpp>
 #include <sycl/khr/group_interface.hpp>
 #include <sycl/khr/max_work_group_queries.hpp>
 #include <sycl/khr/work_item_queries.hpp>

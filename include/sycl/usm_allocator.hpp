@@ -24,8 +24,11 @@ class usm_allocator {
     using other = usm_allocator<U, Kind, Alignment>;
   };
 
+  usm_allocator() = delete;
   usm_allocator(const context& where, const device& owner, const property_list& = {})
-      : context_(where), device_(owner) {}
+      : context_(where), device_(owner) {
+    sycl::malloc(0, owner, where, Kind);  // throws if the device can never have such memory
+  }
   usm_allocator(const queue& where, const property_list& = {})
       : usm_allocator(where.get_context(), where.get_device()) {}
   template <typename U>
@@ -46,6 +49,16 @@ class usm_allocator {
   }
 
   void deallocate(T* memory, std::size_t) { sycl::free(static_cast<void*>(memory), context_); }
+
+  // No property is for USM.
+  template <typename Property>
+  bool has_property() const noexcept {
+    return false;
+  }
+  template <typename Property>
+  Property get_property() const {
+    return detail::get_property<Property>({});
+  }
 
   template <typename U, usm::alloc OtherKind, std::size_t OtherAlignment>
   bool operator==(const usm_allocator<U, OtherKind, OtherAlignment>& other) const {

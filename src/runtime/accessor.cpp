@@ -11,11 +11,12 @@ thread_local accessor_finder* current_finder = nullptr;
 }  // namespace
 
 accessor::accessor(buffer& source, const abi::box& box, abi::access use,
-                   const abi::properties& values, bool placeholder)
+                   const abi::properties& values, bool placeholder, bool on_device)
     : object_with_properties(values),
       layout_(layout_of(box)),
       first_byte_(source.bytes().begin + first_byte_of(box)),
-      placeholder_(placeholder) {
+      placeholder_(placeholder),
+      on_device_(on_device) {
   check_bounds(box, "an accessor");
   const bool no_init = values.has(abi::property::no_init);
   if (no_init && use == abi::access::read)
@@ -27,6 +28,19 @@ accessor::accessor(buffer& source, const abi::box& box, abi::access use,
            .bytes = source.bytes(),
            .reads = !discards || layout_.bytes() < source.bytes().size(),
            .writes = use != abi::access::read};
+}
+
+void accessor::check_origin() const {
+  if (on_device_ && need_.bytes.begin % sub_buffer_alignment != 0)
+    fail(error_kind::invalid,
+         "a sub-buffer starts {} bytes into its buffer, and a device needs a multiple of {} "
+         "(info::device::mem_base_addr_align, in bits). Move its start, or use a ranged accessor.",
+         need_.bytes.begin, sub_buffer_alignment);
+}
+
+std::uintptr_t accessor::marked_state() const {
+  return reinterpret_cast<std::uintptr_t>(this) | (placeholder_ ? abi::placeholder_mark : 0) |
+         (properties().has(abi::property::no_init) ? abi::no_init_mark : 0);
 }
 
 // A host task that uses the same placeholder may be reading the address, which rarely changes.
@@ -63,14 +77,29 @@ namespace spoke::abi {
 
 using runtime::as;
 
-accessor_slot create_accessor(object* buffer, const box& part, access use, const properties& values,
-                              command_group* group) {
+namespace {
+
+accessor_slot create(object* buffer, const box& part, access use, const properties& values,
+                     command_group* group, bool on_device) {
   return runtime::at_boundary([&] {
     auto& source = as<runtime::buffer>(buffer);
-    auto made = runtime::make<runtime::accessor>(source, part, use, values, group == nullptr);
+    auto made =
+        runtime::make<runtime::accessor>(source, part, use, values, group == nullptr, on_device);
     if (group != nullptr) group->add_accessor(*made, &source);
     return made.detach()->slot();
   });
+}
+
+}  // namespace
+
+accessor_slot create_accessor(object* buffer, const box& part, access use, const properties& values,
+                              command_group* group) {
+  return create(buffer, part, use, values, group, false);
+}
+
+accessor_slot create_device_accessor(object* buffer, const box& part, access use,
+                                     const properties& values, command_group* group) {
+  return create(buffer, part, use, values, group, true);
 }
 
 accessor_slot create_host_accessor(object* buffer, const box& part, access use,

@@ -13,12 +13,18 @@ namespace spoke::runtime {
 class accessor final : public object_with_properties {
  public:
   accessor(buffer& source, const abi::box& box, abi::access use, const abi::properties& values,
-           bool placeholder);
+           bool placeholder, bool on_device = false);
 
   const requirement& need() const { return need_; }
   bool is_placeholder() const { return placeholder_; }
   const byte_layout& layout() const { return layout_; }
   std::byte* first_in(std::byte* storage_address) const { return storage_address + first_byte_; }
+
+  // Throws if a command may not use it.
+  void check_origin() const;
+
+  // What a kernel sees as its slot's `state`.
+  std::uintptr_t marked_state() const;
 
   abi::accessor_slot slot() { return {static_cast<void*>(&host_address_), this}; }
   void show_on_host(std::byte* storage_address);
@@ -31,6 +37,7 @@ class accessor final : public object_with_properties {
   byte_layout layout_;
   std::size_t first_byte_;
   bool placeholder_;
+  bool on_device_;
   void* host_address_ = nullptr;
   ref<buffer> host_source_;
   std::optional<host_access> host_access_;

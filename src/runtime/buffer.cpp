@@ -14,7 +14,8 @@ void write_back(const buffer_ending& ending) {
   const bool has_destination =
       ending.final_data ? static_cast<bool>(*ending.final_data) : ending.user_data != nullptr;
   if (!ending.write_back || !has_destination || ending.bytes.size() == 0) return;
-  if (const graph edit; !ending.memory->written()) return;
+  if (const graph edit; !ending.memory->written() && !(ending.forced && ending.has_first_contents))
+    return;
 
   const host_access access({.memory = ending.memory, .bytes = ending.bytes});
   const std::byte* contents = access.storage_address() + ending.bytes.begin;
@@ -84,7 +85,7 @@ void buffer::set_final_data(user_function write) {
 
 void buffer::set_write_back(bool enabled) {
   const graph edit;
-  ending_.write_back = enabled;
+  ending_.write_back = ending_.forced = enabled;
   if (!enabled && ending_.user_data != nullptr) memory()->spare_user_data();
 }
 
@@ -125,8 +126,27 @@ object* create_buffer(std::size_t bytes, std::size_t alignment, host_data use, c
   ending.bytes = {0, bytes};
   ending.closes_storage = true;
   ending.uses_user_data = use == host_data::read_only || use == host_data::written_back;
+  ending.has_first_contents = ending.uses_user_data || use == host_data::initialized;
   if (use == host_data::written_back) ending.user_data = const_cast<void*>(data);
   return new runtime::buffer(std::move(ending), nullptr);
+}
+
+object* create_buffer_of(const box& whole, std::size_t alignment, host_data use, const void* data,
+                         callback owner, const properties& values) {
+  std::size_t bytes = 0;
+  try {
+    bytes = bytes_in(whole);
+  } catch (...) {
+    const runtime::user_function unused(owner);
+    throw;
+  }
+  return create_buffer(bytes, alignment, data != nullptr ? use : host_data::none, data, owner,
+                       values);
+}
+
+void set_host_allocator(object* buffer, callback allocate) {
+  runtime::user_function owned(allocate);
+  at_boundary([&] { as<runtime::buffer>(buffer).memory()->set_host_allocator(std::move(owned)); });
 }
 
 object* create_sub_buffer(object* parent, const box& part) {
@@ -144,6 +164,7 @@ object* create_sub_buffer(object* parent, const box& part) {
            runtime::spell(part.range, part), runtime::spell(part.extent, part));
     runtime::buffer_ending ending;
     ending.memory = whole.memory();
+    ending.has_first_contents = whole.has_first_contents();
     ending.bytes.begin = runtime::first_byte_of(part);
     ending.bytes.end = ending.bytes.begin + layout.bytes();
     return new runtime::buffer(std::move(ending), &whole);

@@ -8,6 +8,9 @@
 
 namespace spoke::runtime {
 
+// Where a sub-buffer that a device uses may start: the alignment of a GPU's widest load.
+inline constexpr std::size_t sub_buffer_alignment = 16;
+
 // What becomes of a buffer's contents when it is destroyed.
 struct buffer_ending {
   ref<storage> memory;
@@ -17,6 +20,8 @@ struct buffer_ending {
   void* user_data = nullptr;                // to write back to
   std::optional<user_function> final_data;  // replaces `user_data`, even if it is empty
   bool write_back = true;
+  bool has_first_contents = false;
+  bool forced = false;  // to write those back even if nothing has changed them
 };
 
 class buffer final : public object_with_properties {
@@ -29,6 +34,7 @@ class buffer final : public object_with_properties {
 
   const ref<storage>& memory() const { return ending_.memory; }
   interval bytes() const { return ending_.bytes; }
+  bool has_first_contents() const { return ending_.has_first_contents; }
   bool is_sub_buffer() const { return static_cast<bool>(parent_); }
 
   void set_final_data(user_function write);

@@ -5,6 +5,7 @@
 
 #include "runtime/errors.hpp"
 #include "runtime/memory_command.hpp"
+#include "runtime/user_mutex.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -72,6 +73,7 @@ void command_group::add_dependencies(list<event> events) {
 }
 
 void command_group::add_accessor(runtime::accessor& added, runtime::buffer* source) {
+  added.check_origin();
   if (source != nullptr || index_of(&added) == uses_.size())
     uses_.push_back({ref(&added), ref(source)});
 }
@@ -176,7 +178,10 @@ event command_group::submit_to_graph() {
 
   chosen_->note_upstream({after_.data(), after_.size()});
   runtime::graph edit;
-  runtime::plan_requirements(edit, *node, on_host ? nullptr : chosen_, needs, addresses);
+  runtime::lane* user = on_host ? nullptr : chosen_;
+  const runtime::user_mutex_plan locking(edit, *chosen_, user, needs,
+                                         {after_.data(), after_.size()});
+  runtime::plan_requirements(edit, *node, user, needs, addresses);
   fill_in_addresses(*node, addresses);
   if (logs_) node->task = logs_->run_and_print(node->work);
   if (is_task) {
@@ -199,6 +204,8 @@ void command_group::fill_in_addresses(command& node, std::span<std::byte* const>
         const void* first = uses_[each.use].accessor->first_in(addresses[each.use]);
         std::memcpy(closure_ + each.offset + offsetof(accessor_slot, data),
                     static_cast<const void*>(&first), sizeof(first));
+        const std::uintptr_t state = uses_[each.use].accessor->marked_state();
+        std::memcpy(closure_ + each.offset + offsetof(accessor_slot, state), &state, sizeof(state));
       }
       node.work = work_;
       break;
@@ -235,7 +242,8 @@ std::size_t command_group::index_of(const object* accessor) const {
 void add_dependencies(command_group* group, list<event> events) { group->add_dependencies(events); }
 
 void add_accessor(command_group* group, object* accessor) {
-  if (accessor != nullptr) group->add_accessor(as<runtime::accessor>(accessor));
+  if (accessor != nullptr)
+    at_boundary([&] { group->add_accessor(as<runtime::accessor>(accessor)); });
 }
 
 void set_kernel(command_group* group, const kernel& code, const launch& shape, const void* closure,

@@ -5,6 +5,7 @@
 
 #include <sycl/info.hpp>
 
+#include "runtime/buffer.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/image_limits.hpp"
 #include "runtime/sub_devices.hpp"
@@ -176,7 +177,7 @@ std::uint64_t device_number(device* which, number_fact fact) noexcept {
     case number_fact::max_allocation_bytes:
       return info.max_allocation_bytes;
     case number_fact::base_alignment_bits:
-      return 8 * 16;  // the alignment of the widest load that a GPU has
+      return 8 * runtime::sub_buffer_alignment;
     case number_fact::local_memory_type:
       return value_of(info.type == device_type::cpu ? sycl::info::local_mem_type::global
                                                     : sycl::info::local_mem_type::local);

@@ -38,6 +38,8 @@ storage::storage(std::size_t bytes, std::size_t alignment, abi::host_data use, c
       bytes_(bytes),
       alignment_(std::max(alignment, minimum_alignment)),
       owner_(std::move(owner)),
+      user_mutex_(use == abi::host_data::written_back ? static_cast<std::mutex*>(values.mutex)
+                                                      : nullptr),
       host_(static_cast<std::byte*>(const_cast<void*>(data))),
       host_is_read_only_(use == abi::host_data::read_only),
       tracker_(bytes, use != abi::host_data::none && use != abi::host_data::uninitialized) {}
@@ -47,7 +49,7 @@ storage::~storage() {
   for (const device_memory& memory : devices_)
     memory.latest_user->owner().native().release(
         &memory.latest_user->device().native, backend::memory_kind::device, memory.first, bytes_);
-  if (owns_host_) release_host_memory(host_, bytes_);
+  if (owns_host_ && !allocator_) release_host_memory(host_, bytes_);
 }
 
 void storage::provide(lane* user, bool writes) {
@@ -81,14 +83,28 @@ place storage::place_of(const lane* user) const {
 // Memory that must not change is used in place until the contents do. Its readers keep it.
 void storage::provide_host(bool to_change) {
   if (bytes_ == 0 || (host_ != nullptr && !(host_is_read_only_ && to_change))) return;
-  auto* own = static_cast<std::byte*>(allocate_host_memory(bytes_, alignment_));
-  if (own == nullptr)
-    fail(error_kind::memory_allocation,
-         "the host has no room for a buffer of {} bytes. Use smaller or fewer buffers.", bytes_);
+  std::byte* own = allocate_host();
   if (host_ != nullptr) std::memcpy(own, host_, bytes_);
   host_ = own;
   owns_host_ = true;
   host_is_read_only_ = false;
+}
+
+std::byte* storage::allocate_host() {
+  void* own = nullptr;
+  if (allocator_)
+    allocator_(static_cast<const void*>(&own));
+  else
+    own = allocate_host_memory(bytes_, alignment_);
+  if (own == nullptr)
+    fail(error_kind::memory_allocation,
+         "the host has no room for a buffer of {} bytes. Use smaller or fewer buffers.", bytes_);
+  return static_cast<std::byte*>(own);
+}
+
+void storage::set_host_allocator(user_function allocate) {
+  allocator_ = std::move(allocate);
+  provide_host(false);
 }
 
 void storage::add_device_memory(lane& user) {
@@ -128,8 +144,8 @@ std::byte* storage::address(place where) const {
 }
 
 void storage::spare_user_data() {
-  if (!written_ && !owns_host_ && !properties().has(abi::property::use_host_ptr))
-    host_is_read_only_ = true;
+  const bool stays = user_mutex_ != nullptr || properties().has(abi::property::use_host_ptr);
+  if (!written_ && !owns_host_ && !stays) host_is_read_only_ = true;
 }
 
 std::vector<position> storage::close() {

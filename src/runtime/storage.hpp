@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -30,7 +31,14 @@ class storage final : public object_with_properties {
   void bring_to_host(graph& edit);
 
   std::byte* address(place where) const;
+  std::size_t size() const { return bytes_; }
   bool written() const { return written_; }
+
+  // What the program locks to use the host memory. Null if it has no share in that memory.
+  std::mutex* user_mutex() const { return user_mutex_; }
+
+  // Before any use, and with or without the lock.
+  void set_host_allocator(user_function allocate);
 
   // Keeps the user's memory as it is from now on, unless it has been written already.
   void spare_user_data();
@@ -47,11 +55,14 @@ class storage final : public object_with_properties {
   };
 
   void provide_host(bool to_change);
+  std::byte* allocate_host();
   void add_device_memory(lane& user);
 
   std::size_t bytes_;
   std::size_t alignment_;
   user_function owner_;
+  user_function allocator_;
+  std::mutex* user_mutex_;
   std::byte* host_;
   bool host_is_read_only_;
   bool owns_host_ = false;

@@ -24,6 +24,7 @@ struct cpu_frame {
   extent group_count;  // nd_range only
   void* scratch;
   const char* failure;  // starts null; a work-item that fails stores its message here
+  std::uint64_t local_bytes;
 };
 
 // Runs the units [first, last), which is not empty: linear work-group ids of an nd_range, linear

@@ -35,6 +35,7 @@ constexpr std::uint32_t spirv_closure_bytes(std::uint32_t closure_size) {
 struct spirv_frame {
   extent global_size;
   extent local_size;  // nd_range only; as the user gave it
+  std::uint64_t local_bytes;
   void* scratch;
 
   // Set only if `kernel_properties::may_fail`; they work as in `ptx_frame`. The device uses the low

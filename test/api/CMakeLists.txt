@@ -1,8 +1,9 @@
 spoke_add_unit_test(runtime_test planning_test.cpp migration_test.cpp simulated_gpus.cpp
   LIBRARIES spoke_runtime spoke_kernel_table spoke_backend_cpu)
 
+spoke_add_kernel_test(buffer_test accessor_test.cpp buffer_sharing_test.cpp buffer_test.cpp)
 spoke_add_kernel_test(image_test image_test.cpp)
 
 spoke_add_kernel_test(api_test
-  accessor_test.cpp buffer_test.cpp device_test.cpp process_test.cpp queue_test.cpp
+  device_test.cpp process_test.cpp queue_test.cpp
   sub_device_test.cpp)

@@ -85,6 +85,36 @@ TEST_P(accessor_test, a_placeholder_must_be_required) {
   EXPECT_EQ((sycl::host_accessor<int, 0>(line)), 14);
 }
 
+TEST_P(accessor_test, a_kernel_knows_how_its_accessors_were_made) {
+  sycl::buffer line(data);
+  const sycl::accessor early(line, sycl::read_only);
+  queue.submit([&](handler& commands) {
+    commands.require(early);
+    const sycl::accessor out(line, commands, 5, sycl::no_init);
+    const sycl::accessor<const int> same = out;
+    commands.single_task([=] {
+      out[0] = early.is_placeholder();
+      out[1] = out.is_placeholder();
+      out[2] = early.has_property<sycl::property::no_init>();
+      out[3] = out.has_property<sycl::property::no_init>();
+      out[4] = same == out && same != early;
+    });
+  });
+  const ints result = contents(line);
+  EXPECT_EQ(ints(result.begin(), result.begin() + 6), (ints{1, 0, 0, 1, 1, 5}));
+}
+
+TEST_P(accessor_test, a_local_accessor_equals_only_its_copies) {
+  sycl::local_accessor<int> earlier;
+  for (int i = 0; i < 2; ++i)
+    queue.submit([&](handler& commands) {
+      const sycl::local_accessor<int> tile(4, commands);
+      EXPECT_TRUE(tile != earlier);
+      earlier = tile;
+      EXPECT_TRUE(tile == earlier);
+    });
+}
+
 TEST_P(accessor_test, local_accessors_do_not_overlap) {
   sycl::buffer<int, 2> grid(data.data(), {4, 6});
   queue.submit([&](handler& commands) {

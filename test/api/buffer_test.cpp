@@ -86,9 +86,10 @@ TEST_P(buffer_test, uses_the_users_memory_in_place) {
 }
 
 TEST_P(buffer_test, a_host_accessor_holds_back_only_work_on_its_part) {
-  sycl::buffer whole(data);
-  sycl::buffer<int> front(whole, 0, 2);
-  sycl::buffer<int> back(whole, 2, 2);
+  ints eight(8, 1);
+  sycl::buffer whole(eight);
+  sycl::buffer<int> front(whole, 0, 4);
+  sycl::buffer<int> back(whole, 4, 4);
   {
     const sycl::host_accessor first(front);
     const sycl::event held = twice(front);
@@ -96,7 +97,23 @@ TEST_P(buffer_test, a_host_accessor_holds_back_only_work_on_its_part) {
     EXPECT_FALSE(test::is_complete(held));
     first[0] = 10;
   }
-  EXPECT_EQ(contents(whole), (ints{20, 4, 6, 8}));
+  EXPECT_EQ(contents(whole), (ints{20, 2, 2, 2, 2, 2, 2, 2}));
+}
+
+TEST_P(buffer_test, only_the_host_takes_a_sub_buffer_that_is_not_aligned) {
+  sycl::buffer whole(data);
+  sycl::buffer<int> rest(whole, 1, 3);
+  EXPECT_EQ(contents(rest), (ints{2, 3, 4}));
+  EXPECT_TRUE(
+      test::throws(errc::invalid, {"4 bytes", "mem_base_addr_align"}, [&] { twice(rest); }));
+  EXPECT_TRUE(test::throws(errc::invalid, {"mem_base_addr_align"}, [&] {
+    queue.submit([&](handler& commands) { rest.get_access(commands); });
+  }));
+  queue.submit([&](handler& commands) {
+    const sycl::accessor elements(rest, commands, sycl::write_only_host_task);
+    commands.host_task([=] { elements[0] = 7; });
+  });
+  EXPECT_EQ(contents(whole), (ints{1, 7, 3, 4}));
 }
 
 TEST_P(buffer_test, work_waits_for_all_host_accessors_of_a_thread) {

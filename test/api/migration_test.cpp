@@ -203,7 +203,8 @@ class random_program {
   part pick(sycl::buffer<int>& whole, ints& want, std::size_t count) {
     const std::size_t first = below(size - count + 1);
     if (below(2) == 0) return {whole, first, &want[first]};
-    return {sycl::buffer<int>(whole, first, count), 0, &want[first]};
+    const std::size_t offset = first % 4;  // a sub-buffer starts at a multiple of 16 bytes
+    return {sycl::buffer<int>(whole, first - offset, offset + count), offset, &want[first]};
   }
 
   void apply(part to, part from, std::size_t count, int value) {

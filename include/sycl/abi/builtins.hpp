@@ -110,6 +110,11 @@ void __spoke_fence(spoke::abi::order, spoke::abi::scope);
 // error, and the device stays usable.
 [[noreturn]] void __spoke_fail(const char* message);
 
+// Whether a pointer that the caller may use is to its own private memory, captures included, or to
+// its group's local memory. All other memory is global.
+bool __spoke_is_private(const void* pointer) noexcept;
+bool __spoke_is_local(const void* pointer) noexcept;
+
 // Other math reaches a device as calls to the C library's names, or as LLVM intrinsics. A target
 // may replace the bodies below with its own instructions, within SYCL's precision for each.
 inline float __spoke_math_rsqrt_f32(float x) noexcept { return 1.0f / __builtin_sqrtf(x); }

@@ -46,6 +46,12 @@ SPOKE_EXPORT std::size_t bytes_in(const box&);
 // `owner` is destroyed once `data` is no longer in use, and never called.
 SPOKE_EXPORT object* create_buffer(std::size_t bytes, std::size_t alignment, host_data,
                                    const void* data, callback owner, const properties&);
+// The same for `whole.extent`. Null `data` counts as `host_data::none`.
+SPOKE_EXPORT object* create_buffer_of(const box& whole, std::size_t alignment, host_data,
+                                      const void* data, callback owner, const properties&);
+// For a new buffer. If it comes to need host memory, `allocate` is called once, with a `void*` to
+// set. It is called at once if the buffer has no data, and keeps the memory until it is destroyed.
+SPOKE_EXPORT void set_host_allocator(object* buffer, callback allocate);
 SPOKE_EXPORT object* create_sub_buffer(object* parent, const box&);
 SPOKE_EXPORT bool is_sub_buffer(object* buffer) noexcept;
 // `write` is called with the last contents.
@@ -62,9 +68,16 @@ struct accessor_slot {
   object* state = nullptr;
 };
 
+// In a kernel's closure the runtime also adds these to `state`.
+inline constexpr std::uintptr_t placeholder_mark = 1;
+inline constexpr std::uintptr_t no_init_mark = 2;
+
 // Without a command group it makes a placeholder.
 SPOKE_EXPORT accessor_slot create_accessor(object* buffer, const box&, access, const properties&,
                                            command_group*);
+// The same for an accessor that a device uses, whose sub-buffer must start where the device allows.
+SPOKE_EXPORT accessor_slot create_device_accessor(object* buffer, const box&, access,
+                                                  const properties&, command_group*);
 // Waits until the host may use the elements.
 SPOKE_EXPORT accessor_slot create_host_accessor(object* buffer, const box&, access,
                                                 const properties&);

@@ -10,8 +10,32 @@
 
 namespace sycl::detail {
 
+class iterator_position {
+  using self = iterator_position;
+
+ public:
+  friend std::ptrdiff_t operator-(self a, self b) noexcept { return a.position_ - b.position_; }
+  friend bool operator==(self a, self b) noexcept { return a.position_ == b.position_; }
+  friend bool operator!=(self a, self b) noexcept { return a.position_ != b.position_; }
+  friend bool operator<(self a, self b) noexcept { return a.position_ < b.position_; }
+  friend bool operator>(self a, self b) noexcept { return a.position_ > b.position_; }
+  friend bool operator<=(self a, self b) noexcept { return a.position_ <= b.position_; }
+  friend bool operator>=(self a, self b) noexcept { return a.position_ >= b.position_; }
+
+ protected:
+  template <int Dimensions>
+  std::size_t offset_in(const range<Dimensions>& part,
+                        const range<Dimensions>& extent) const noexcept {
+    const auto position = static_cast<std::size_t>(position_);
+    if (part[1] == extent[1] && part[Dimensions - 1] == extent[Dimensions - 1]) return position;
+    return linear_index(index_at(position, part), extent);
+  }
+
+  std::ptrdiff_t position_ = 0;
+};
+
 template <typename T, int Dimensions>
-class accessor_iterator {
+class accessor_iterator : public iterator_position {
   using self = accessor_iterator;
 
  public:
@@ -23,20 +47,18 @@ class accessor_iterator {
 
   accessor_iterator() = default;
   accessor_iterator(T* first, const range<Dimensions>& part, const range<Dimensions>& extent,
-                    difference_type position = 0) noexcept
-      : first_(first), part_(part), extent_(extent), position_(position) {}
+                    difference_type position) noexcept
+      : first_(first), part_(part), extent_(extent) {
+    position_ = position;
+  }
 
   template <typename U, only_if<std::is_same_v<U, const T>> = 0>
   operator accessor_iterator<U, Dimensions>() const noexcept {
     return {first_, part_, extent_, position_};
   }
 
-  T& operator*() const noexcept {
-    if (part_[1] == extent_[1] && part_[Dimensions - 1] == extent_[Dimensions - 1])
-      return first_[position_];
-    return first_[linear_index(index_at(static_cast<std::size_t>(position_), part_), extent_)];
-  }
-  T* operator->() const noexcept { return &**this; }
+  T& operator*() const noexcept { return first_[offset_in(part_, extent_)]; }
+  T* operator->() const noexcept { return first_ + offset_in(part_, extent_); }
   T& operator[](difference_type steps) const noexcept { return *(*this + steps); }
 
   self& operator+=(difference_type steps) noexcept {
@@ -45,29 +67,17 @@ class accessor_iterator {
   }
   self& operator-=(difference_type steps) noexcept { return *this += -steps; }
   self& operator++() noexcept { return *this += 1; }
-  self& operator--() noexcept { return *this -= 1; }
-  self operator++(int) noexcept { return ++*this - 1; }
-  self operator--(int) noexcept { return --*this + 1; }
-
-  friend self operator+(self from, difference_type steps) noexcept { return from += steps; }
+  self& operator--() noexcept { return *this += -1; }
+  self operator++(int) noexcept { return {first_, part_, extent_, position_++}; }
+  self operator--(int) noexcept { return {first_, part_, extent_, position_--}; }
+  self operator+(difference_type steps) const noexcept { return self(*this) += steps; }
+  self operator-(difference_type steps) const noexcept { return self(*this) += -steps; }
   friend self operator+(difference_type steps, self from) noexcept { return from += steps; }
-  friend self operator-(self from, difference_type steps) noexcept { return from -= steps; }
-  friend difference_type operator-(const self& a, const self& b) noexcept {
-    return a.position_ - b.position_;
-  }
-
-  friend bool operator==(const self& a, const self& b) noexcept { return a - b == 0; }
-  friend bool operator!=(const self& a, const self& b) noexcept { return a - b != 0; }
-  friend bool operator<(const self& a, const self& b) noexcept { return a - b < 0; }
-  friend bool operator>(const self& a, const self& b) noexcept { return a - b > 0; }
-  friend bool operator<=(const self& a, const self& b) noexcept { return a - b <= 0; }
-  friend bool operator>=(const self& a, const self& b) noexcept { return a - b >= 0; }
 
  private:
   T* first_ = nullptr;
   range<Dimensions> part_;
   range<Dimensions> extent_;
-  difference_type position_ = 0;
 };
 
 }  // namespace sycl::detail

@@ -1,4 +1,4 @@
-// Where a buffer's first contents come from, and where its last ones go.
+// Where a buffer's host memory and first contents come from, and where its last ones go.
 #pragma once
 
 #include <cstddef>
@@ -9,21 +9,19 @@
 #include <vector>
 
 #include <sycl/abi/memory.hpp>
-#include <sycl/buffer_allocator.hpp>
-#include <sycl/detail/box.hpp>
-#include <sycl/property_list.hpp>
+#include <sycl/detail/handle.hpp>
+#include <sycl/exception.hpp>
 
 namespace sycl::detail {
 
-// Host memory from a buffer's allocator.
+// Host memory from a buffer's allocator, taken when it is first asked for.
 template <typename Allocator>
 class allocated_elements {
+  using element = typename Allocator::value_type;
+
  public:
   allocated_elements(const Allocator& allocator, std::size_t count)
-      : allocator_(allocator), count_(count), first_(allocator_.allocate(count)) {
-    if (first_ == nullptr && count != 0)
-      throw exception(errc::memory_allocation, "a buffer's allocator returned a null pointer.");
-  }
+      : allocator_(allocator), count_(count) {}
   allocated_elements(allocated_elements&& other) noexcept
       : allocator_(other.allocator_),
         count_(other.count_),
@@ -32,87 +30,37 @@ class allocated_elements {
     if (first_ != nullptr) allocator_.deallocate(first_, count_);
   }
 
-  auto* data() const noexcept { return first_; }
+  std::size_t size() const noexcept { return count_; }
+
+  element* data() {
+    if (first_ != nullptr || count_ == 0) return first_;
+    first_ = allocator_.allocate(count_);
+    if (first_ == nullptr)
+      throw exception(errc::memory_allocation, "a buffer's allocator returned a null pointer.");
+    return first_;
+  }
+
+  // As abi::set_host_allocator calls it.
+  void operator()(const void* result) { *static_cast<void**>(const_cast<void*>(result)) = data(); }
 
  private:
   Allocator allocator_;
   std::size_t count_;
-  typename Allocator::value_type* first_;
+  element* first_ = nullptr;
 };
 
-template <typename T, typename Allocator>
-class buffer_factory {
-  using element = std::remove_const_t<T>;
-  using elements =
-      allocated_elements<typename std::allocator_traits<Allocator>::template rebind_alloc<element>>;
-
- public:
-  template <int Dimensions>
-  buffer_factory(const range<Dimensions>& extent, const Allocator& allocator,
-                 const property_list& properties)
-      : bytes_(abi::bytes_in(box_of<T>(extent, extent))),
-        allocator_(allocator),
-        properties_(values_of(properties)) {}
-
-  // With the default allocator, host memory is left to the runtime, which may never need any.
-  handle without_data() const {
-    if constexpr (std::is_same_v<Allocator, buffer_allocator<element>>)
-      return create(abi::host_data::none, nullptr, {});
-    else
-      return adopt(abi::host_data::uninitialized, elements(allocator_, bytes_ / sizeof(T)));
-  }
-
-  template <typename U>
-  handle over(U* data) const {
-    return data == nullptr ? without_data() : create(use_of<U>, data, {});
-  }
-
-  template <typename U>
-  handle over(const std::shared_ptr<U>& data) const {
-    return data == nullptr ? without_data() : create(use_of<U>, data.get(), keep_alive(data));
-  }
-
-  template <typename Iterator>
-  handle copy_of(Iterator first) const {
-    elements memory(allocator_, bytes_ / sizeof(T));
-    std::uninitialized_copy_n(first, bytes_ / sizeof(T), memory.data());
-    return adopt(abi::host_data::initialized, std::move(memory));
-  }
-
- private:
-  template <typename U>
-  static constexpr abi::host_data use_of =
-      std::is_const_v<U> || std::is_const_v<T> ? abi::host_data::read_only
-                                               : abi::host_data::written_back;
-
-  handle adopt(abi::host_data use, elements memory) const {
-    const void* data = memory.data();
-    return create(use, data, keep_alive(std::move(memory)));
-  }
-
-  handle create(abi::host_data use, const void* data, abi::callback owner) const {
-    return handle(abi::create_buffer(bytes_, alignof(T), use, data, owner, properties_));
-  }
-
-  std::size_t bytes_;
-  const Allocator& allocator_;
-  const abi::properties& properties_;
-};
-
-// A sequence whose length is known before it is read. Input iterators can be read only once.
-template <typename T, typename Iterator>
-auto counted_sequence(Iterator first, Iterator last) {
+template <typename Allocator, typename Iterator>
+allocated_elements<Allocator> copy_elements(const Allocator& allocator, Iterator first,
+                                            Iterator last) {
   using category = typename std::iterator_traits<Iterator>::iterator_category;
   if constexpr (std::is_base_of_v<std::forward_iterator_tag, category>) {
-    struct sequence {
-      Iterator first;
-      std::size_t count;
-      Iterator begin() const { return first; }
-      std::size_t size() const { return count; }
-    };
-    return sequence{first, static_cast<std::size_t>(std::distance(first, last))};
-  } else {
-    return std::vector<std::remove_const_t<T>>(first, last);
+    allocated_elements<Allocator> copy(allocator,
+                                       static_cast<std::size_t>(std::distance(first, last)));
+    std::uninitialized_copy(first, last, copy.data());
+    return copy;
+  } else {  // it can be read only once
+    const std::vector<typename Allocator::value_type> all(first, last);
+    return detail::copy_elements(allocator, all.begin(), all.end());
   }
 }
 

@@ -9,6 +9,7 @@
 #include <sycl/abi/memory.hpp>
 #include <sycl/detail/accessor_base.hpp>
 #include <sycl/detail/box.hpp>
+#include <sycl/detail/buffer_base.hpp>
 #include <sycl/property_list.hpp>
 
 namespace sycl {
@@ -68,6 +69,32 @@ class host_slot {
   handle state_;
 };
 
+constexpr abi::access access_of(access_mode mode) noexcept {
+  if (mode == access_mode::read) return abi::access::read;
+  if (mode == access_mode::discard_write || mode == access_mode::discard_read_write)
+    return abi::access::overwrite;
+  return abi::access::write;
+}
+
+// What an accessor's type says.
+struct access_kind {
+  std::size_t element_bytes;
+  bool is_scalar;
+  access_mode mode;
+  target where;
+};
+
+// Without a group, it makes a placeholder or a host accessor.
+inline abi::accessor_slot open_buffer(abi::object* buffer, const abi::box& box, access_kind kind,
+                                      const property_list& properties, abi::command_group* group) {
+  const abi::access use = access_of(kind.mode);
+  if (kind.where == target::device || kind.where == target::constant_buffer)
+    return abi::create_device_accessor(buffer, box, use, values_of(properties), group);
+  if (kind.where == target::host_buffer && group == nullptr)
+    return abi::create_host_accessor(buffer, box, use, values_of(properties));
+  return abi::create_accessor(buffer, box, use, values_of(properties), group);
+}
+
 struct no_extent {
   no_extent() = default;
   explicit no_extent(const range<1>&) noexcept {}
@@ -76,53 +103,29 @@ struct no_extent {
 template <typename Slot, int Rank>
 class buffer_view {
  public:
-  static constexpr bool contiguous = Rank == 1;
-
   buffer_view() = default;
-  buffer_view(abi::accessor_slot owned, const range<Rank>& extent, const range<Rank>& part,
-              const id<Rank>& offset) noexcept
-      : slot_(owned), part_(part), offset_(offset), extent_(extent) {}
 
-  abi::object* state() const noexcept { return slot_.state(); }
-  std::uintptr_t identity() const noexcept { return reinterpret_cast<std::uintptr_t>(state()); }
-  void* first() const noexcept { return slot_.data(); }
-  range<Rank> part() const noexcept { return part_; }
-  id<Rank> offset() const noexcept { return offset_; }
-  range<Rank> extent() const noexcept {
-    if constexpr (Rank == 1)
-      return part_;
-    else
-      return extent_;
+  // `part` is null for the whole buffer, and `offset` for its start.
+  buffer_view(const buffer_base<Rank>& source, access_kind kind, abi::command_group* group,
+              const range<Rank>* part, const id<Rank>* offset, const property_list& properties)
+      : buffer_view(source, kind, group, part != nullptr ? *part : all_of(source, kind),
+                    offset != nullptr ? *offset : id<Rank>(), properties) {}
+
+  std::size_t size() const noexcept { return part_.size(); }
+  std::size_t get_count() const noexcept { return size(); }
+  bool empty() const noexcept { return size() == 0; }
+  range<Rank> get_range() const noexcept { return part_; }
+  id<Rank> get_offset() const noexcept { return offset_; }
+
+  bool is_placeholder() const noexcept {
+    if (__spoke_on_device()) return (identity() & abi::placeholder_mark) != 0;
+    return state() != nullptr && abi::is_placeholder(state());
   }
-
- private:
-  Slot slot_;
-  range<Rank> part_;
-  id<Rank> offset_;
-  [[no_unique_address]] std::conditional_t<Rank == 1, no_extent, range<Rank>> extent_;
-};
-
-constexpr abi::access access_of(access_mode mode) noexcept {
-  if (mode == access_mode::read) return abi::access::read;
-  if (mode == access_mode::discard_write || mode == access_mode::discard_read_write)
-    return abi::access::overwrite;
-  return abi::access::write;
-}
-
-template <typename Derived, typename Slot, typename DataT, int Dimensions, access_mode Mode>
-class buffer_accessor_base
-    : public accessor_base<Derived, buffer_view<Slot, rank_of(Dimensions)>, DataT, Dimensions, Mode,
-                           access::address_space::global_space> {
-  static_assert(!std::is_const_v<DataT> || Mode == access_mode::read,
-                "an accessor to const elements must have access_mode::read");
-
- public:
-  using buffer_accessor_base::accessor_base::operator=;
-
-  id<rank_of(Dimensions)> get_offset() const noexcept { return this->view_.offset(); }
 
   template <typename Property>
   bool has_property() const noexcept {
+    if (__spoke_on_device())
+      return Property::id == abi::property::no_init && (identity() & abi::no_init_mark) != 0;
     return state() != nullptr && abi::properties_of(state()).has(Property::id);
   }
 
@@ -132,31 +135,57 @@ class buffer_accessor_base
                                                              : abi::properties());
   }
 
+  friend bool operator==(const buffer_view& a, const buffer_view& b) noexcept {
+    return a.identity() == b.identity();
+  }
+  friend bool operator!=(const buffer_view& a, const buffer_view& b) noexcept { return !(a == b); }
+
  protected:
   friend internals;
-  using buffer_accessor_base::accessor_base::accessor_base;
-  using part_type = range<rank_of(Dimensions)>;
-  using offset_type = id<rank_of(Dimensions)>;
+  friend hash_accessor;
 
-  template <typename T>
-  using if_element = only_if<std::is_same_v<const T, const DataT> &&
-                             (!std::is_const_v<T> || Mode == access_mode::read)>;
+  static constexpr bool contiguous = Rank == 1;
+  static constexpr access::address_space space = access::address_space::global_space;
 
-  template <typename Buffer>
-  static part_type all_of(const Buffer& source) {
-    if constexpr (Dimensions == 0)
-      return source.size() == 0 ? 0 : 1;
+  abi::object* state() const noexcept { return slot_.state(); }
+  std::uintptr_t identity() const noexcept { return reinterpret_cast<std::uintptr_t>(state()); }
+  void* first() const noexcept { return slot_.data(); }
+  range<Rank> extent() const noexcept {
+    if constexpr (Rank == 1)
+      return part_;
     else
-      return source.get_range();
+      return extent_;
   }
 
-  abi::object* state() const noexcept { return this->view_.state(); }
+  // How far the first accessed element is from the buffer's.
+  std::size_t linear_offset() const noexcept { return linear_index(offset_, extent()); }
 
-  // The buffer's first element, which a ranged accessor need not cover.
-  accessed_type<DataT, Mode>* origin() const noexcept {
-    return this->first() - linear_index(this->view_.offset(), this->view_.extent());
+ private:
+  buffer_view(const buffer_base<Rank>& source, access_kind kind, abi::command_group* group,
+              const range<Rank>& part, const id<Rank>& offset, const property_list& properties)
+      : slot_(open_buffer(internals::state(source),
+                          box_of(kind.element_bytes, source.get_range(), part, offset), kind,
+                          properties, group)),
+        part_(part),
+        offset_(offset),
+        extent_(source.get_range()) {}
+
+  static range<Rank> all_of(const buffer_base<Rank>& source, access_kind kind) noexcept {
+    range<Rank> part = source.get_range();
+    if (kind.is_scalar && part[0] > 1) part[0] = 1;
+    return part;
   }
+
+  Slot slot_;
+  range<Rank> part_;
+  id<Rank> offset_;
+  [[no_unique_address]] std::conditional_t<Rank == 1, no_extent, range<Rank>> extent_;
 };
+
+// Whether an accessor to `DataT` can be made from a buffer of `T`.
+template <typename T, typename DataT, access_mode Mode>
+using if_accessible = only_if<std::is_same_v<const T, const DataT> &&
+                              (!std::is_const_v<T> || Mode == access_mode::read)>;
 
 }  // namespace detail
 }  // namespace sycl

@@ -32,7 +32,7 @@ bool overlap(const void* a, const void* b, std::size_t bytes) {
 kernel_command::kernel_command(const backend::launch& work, std::uint32_t threads)
     : code_(static_cast<const kernel*>(work.code)),
       closure_(work.closure.data()),
-      frame_{work.global_size, {1, 1, 1}, {1, 1, 1}, nullptr, nullptr},
+      frame_{work.global_size, {1, 1, 1}, {1, 1, 1}, nullptr, nullptr, work.local_memory_bytes},
       scratch_bytes_(work.scratch_bytes) {
   const kernel_properties& properties = code_->properties();
   if (code_->kind() == launch_kind::nd_range) {

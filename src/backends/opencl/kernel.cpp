@@ -75,6 +75,7 @@ void kernel::enqueue_spirv(cl_command_queue queue, const backend::launch& work,
                            const working_memory& given) {
   auto frame = frame_for<spirv_frame>(work, given);
   frame.local_size = work.local_size;
+  frame.local_bytes = work.local_memory_bytes;
   set_argument(frame_parameter, sizeof frame, &frame);
   start(queue, spirv_sizes(work));
 }

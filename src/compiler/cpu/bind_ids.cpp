@@ -177,6 +177,16 @@ void lower_failure(llvm::CallInst& call) {
   builder.CreateRetVoid();
 }
 
+void lower_local_test(llvm::CallInst& call) {
+  const llvm::Function& item = *call.getFunction();
+  llvm::IRBuilder<> builder(&call);
+  llvm::Value* bytes = load_from_frame(builder, argument(item, parameter::frame),
+                                       offsetof(cpu_frame, local_bytes), builder.getInt64Ty());
+  call.replaceAllUsesWith(
+      points_into(builder, call.getArgOperand(0), argument(item, parameter::local_memory), bytes));
+  call.eraseFromParent();
+}
+
 // Lets a captured value be read again after a barrier, instead of being kept across it.
 void mark_closure_invariant(llvm::Function& item) {
   for (llvm::Instruction& instruction : llvm::instructions(item))
@@ -207,6 +217,7 @@ void bind_ids(kernel_module& kernel) {
     call->eraseFromParent();
   }
   for (llvm::CallInst* call : llvm::reverse(calls_to(builtin::fail, item))) lower_failure(*call);
+  for (llvm::CallInst* call : calls_to(builtin::is_local, item)) lower_local_test(*call);
   mark_closure_invariant(item);
 }
 

@@ -46,6 +46,8 @@ constexpr auto descriptions = std::to_array<description>({
     {"atomic_store", effect::memory, true},
     {"atomic_compare_exchange", effect::memory, true},
     {"fence", effect::memory},
+    {"is_private", effect::none},
+    {"is_local", effect::none},
     {"fail", effect::memory},
 });
 static_assert(descriptions.size() == static_cast<std::size_t>(builtin::fail) + 1);

@@ -35,6 +35,8 @@ enum class builtin : std::uint8_t {
   atomic_store,
   atomic_compare_exchange,
   fence,
+  is_private,
+  is_local,
   fail
 };
 

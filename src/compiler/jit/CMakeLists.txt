@@ -2,7 +2,7 @@ add_library(spoke_jit STATIC
   apply_variant.cpp diagnostics.cpp generate_code.cpp index_by_bytes.cpp inline_calls.cpp
   kernel_module.cpp lower_atomics.cpp pass_runner.cpp prepare_kernel.cpp purify_math.cpp
   entry_steps.cpp expand_math_intrinsics.cpp expand_vector_cast.cpp normalize_control_flow.cpp
-  report_failures.cpp
+  report_failures.cpp resolve_address_spaces.cpp
   resolve_places.cpp run_group_scope_once.cpp share_group_variables.cpp)
 target_link_libraries(spoke_jit PUBLIC spoke_ir)
 

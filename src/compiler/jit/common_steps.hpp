@@ -25,6 +25,10 @@ void expand_vector_cast(llvm::BitCastInst& cast);
 // Makes work-items whose global id is not below the global size return at once.
 void skip_items_past_the_range(llvm::Function& entry, unsigned dimensions);
 
+// Whether `pointer` is within `bytes`, an i64, from `first`.
+llvm::Value* points_into(llvm::IRBuilderBase& builder, llvm::Value* pointer, llvm::Value* first,
+                         llvm::Value* bytes);
+
 bool writes_to_closure(const llvm::Argument& closure);
 
 // The host cannot name local or private memory, and a global address is also its generic one.

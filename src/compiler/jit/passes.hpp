@@ -9,6 +9,12 @@ namespace spoke {
 // Leaves: `entry` alone, but for the math built-ins; private variables in registers.
 void inline_calls(kernel_module& kernel);
 
+// Needs:  `entry` alone, so that all private objects show; group variables in local memory.
+// Leaves: a constant for each test of an address space whose pointer has a known origin. Other
+// tests
+//         for private memory compare addresses, and those for local memory are the target's.
+void resolve_address_spaces(kernel_module& kernel);
+
 // Needs:  `entry` alone, so that constant orders and scopes show.
 // Leaves: LLVM's atomic instructions in place of the atomic and fence built-ins.
 void lower_atomics(kernel_module& kernel);

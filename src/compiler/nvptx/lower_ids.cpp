@@ -38,6 +38,8 @@ class id_builder {
 
   llvm::Value* build(builtin which, llvm::CallInst& call) {
     if (which == builtin::local_memory) return to_generic(dynamic_shared_memory());
+    if (which == builtin::is_local)
+      return builder_.CreateIntrinsic(intrinsic::nvvm_isspacep_shared, {call.getArgOperand(0)});
     if (which == builtin::scratch_memory)
       return to_generic(
           load_from_frame(builder_, builder_.getPtrTy(global_space), offsetof(ptx_frame, scratch)));
@@ -155,7 +157,7 @@ void lower_ids(kernel_module& kernel) {
   using enum builtin;
   for (const builtin which :
        {global_id, global_size, local_id, local_size, group_id, group_count, sub_group_id,
-        sub_group_local_id, sub_group_max_size, local_memory, scratch_memory})
+        sub_group_local_id, sub_group_max_size, local_memory, scratch_memory, is_local})
     for (llvm::CallInst* call : calls_to(which, *kernel.entry)) {
       call->replaceAllUsesWith(id_builder(kernel, *call).build(which, *call));
       call->eraseFromParent();

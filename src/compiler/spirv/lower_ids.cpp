@@ -42,6 +42,10 @@ class id_builder : llvm::IRBuilder<> {
         if (request_.variant.kind != launch_kind::nd_range)
           return llvm::Constant::getNullValue(getPtrTy());
         return CreateAddrSpaceCast(call_.getFunction()->getArg(spirv_local_parameter), getPtrTy());
+      case builtin::is_local:
+        if (request_.variant.kind != launch_kind::nd_range) return getFalse();
+        return points_into(*this, call_.getArgOperand(0), lower(builtin::local_memory),
+                           size_in_frame(offsetof(spirv_frame, local_bytes), 0));
       case builtin::scratch_memory:
         return CreateAddrSpaceCast(
             load_from_frame(*this, getPtrTy(global_space), offsetof(spirv_frame, scratch)),
