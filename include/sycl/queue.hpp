@@ -89,10 +89,8 @@ class queue : public detail::shared_object<queue> {
 
   template <typename Function>
   event submit(Function&& function) {
-    return detail::submit_group(state(), [&](detail::abi::command_group* group) {
-      auto commands = detail::internals::make<handler>(state(), group);
-      function(commands);
-    });
+    auto* const address = __builtin_addressof(function);
+    return submit_described(describe_group<decltype(address)>, &address);
   }
 
   // The group goes to `secondary` if only that queue's device can run its kernel.
@@ -184,6 +182,23 @@ class queue : public detail::shared_object<queue> {
 
  private:
   using operation = detail::abi::memory_operation;
+
+  // Only this and `submit` are compiled again for each command group function.
+  struct submission {
+    detail::abi::object* queue;
+    const void* function;  // points to a `Pointer`
+  };
+  template <typename Pointer>
+  static void describe_group(void* data, detail::abi::command_group* group) {
+    const auto& call = *static_cast<const submission*>(data);
+    auto commands = detail::internals::make<handler>(call.queue, group);
+    (**static_cast<Pointer*>(call.function))(commands);
+  }
+  event submit_described(void (*describe)(void*, detail::abi::command_group*),
+                         const void* function) {
+    submission call{state(), function};
+    return detail::internals::make<event>(detail::abi::submit(call.queue, describe, &call));
+  }
 
   event enqueue(dependencies after, const detail::abi::memory_command& command) {
     return detail::internals::make<event>(

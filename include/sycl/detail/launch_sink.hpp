@@ -34,13 +34,14 @@ class sink_base {
   std::size_t local_bytes_ = 0;
 };
 
+// Named functions and not lambdas, each of which would cost every kernel a class and three more.
 template <typename Body>
-abi::closure_type closure_type_of() noexcept {
-  if constexpr (std::is_trivially_copy_constructible_v<Body>)
-    return {};
-  else
-    return {[](void* to, const void* from) { ::new (to) Body(*static_cast<const Body*>(from)); },
-            [](void* closure) { static_cast<Body*>(closure)->~Body(); }};
+void copy_closure(void* to, const void* from) {
+  ::new (to) Body(*static_cast<const Body*>(from));
+}
+template <typename Body>
+void destroy_closure(void* closure) {
+  static_cast<Body*>(closure)->~Body();
 }
 
 template <typename Describe>
@@ -61,7 +62,10 @@ class group_sink : public sink_base {
   template <typename Body>
   void launch(const abi::kernel& kernel, abi::launch shape, const Body& body) {
     shape.local_memory_bytes = local_bytes_;
-    abi::set_kernel(group_, kernel, shape, &body, closure_type_of<Body>());
+    if constexpr (std::is_trivially_copy_constructible_v<Body>)
+      abi::set_kernel(group_, kernel, shape, &body, {});
+    else
+      abi::set_kernel(group_, kernel, shape, &body, {copy_closure<Body>, destroy_closure<Body>});
   }
 
  private:
@@ -81,7 +85,7 @@ class queue_sink : public sink_base {
     else
       done_ = submit_group(queue_, [&](abi::command_group* group) {
         abi::add_dependencies(group, after_);
-        abi::set_kernel(group, kernel, shape, &body, closure_type_of<Body>());
+        abi::set_kernel(group, kernel, shape, &body, {copy_closure<Body>, destroy_closure<Body>});
       });
   }
 
