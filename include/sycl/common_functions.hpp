@@ -26,12 +26,14 @@ T clamp(T x, T low, T high) {
 
 template <typename T>
 T degrees(T radians) {
-  return radians * static_cast<T>(180 / pi<double>);
+  constexpr auto factor = static_cast<computed_as<T>>(180 / pi<double>);
+  return radians * factor;
 }
 
 template <typename T>
 T radians(T degrees) {
-  return degrees * static_cast<T>(pi<double> / 180);
+  constexpr auto factor = static_cast<computed_as<T>>(pi<double> / 180);
+  return degrees * factor;
 }
 
 template <typename T>
@@ -66,7 +68,65 @@ SPOKE_ELEMENTWISE(degrees, 1, is_real, detail::derived::degrees)
 SPOKE_ELEMENTWISE(mix, 3, is_real, detail::derived::mix)
 SPOKE_ELEMENTWISE(radians, 1, is_real, detail::derived::radians)
 SPOKE_ELEMENTWISE(sign, 1, is_real, detail::derived::sign)
-SPOKE_ELEMENTWISE(smoothstep, 3, is_real, detail::derived::smoothstep)
-SPOKE_ELEMENTWISE(step, 2, is_real, detail::derived::step)
+SPOKE_ELEMENTWISE(smoothstep, 3, is_real_like_first, detail::derived::smoothstep)
+SPOKE_ELEMENTWISE(step, 2, is_real_like_first, detail::derived::step)
+
+// With scalar edges, the array comes last among the arguments but first among the types.
+template <typename A, detail::only_if<detail::common<A>::is_real_array> = 0>
+detail::value_of<A> smoothstep(detail::element_of<A> low, detail::element_of<A> high, const A& x) {
+  using T = detail::element_of<A>;
+  return detail::map_elements<detail::value_of<A>>(detail::derived::smoothstep<T>, low, high, x);
+}
+template <typename A, detail::only_if<detail::common<A>::is_real_array> = 0>
+detail::value_of<A> step(detail::element_of<A> edge, const A& x) {
+  using T = detail::element_of<A>;
+  return detail::map_elements<detail::value_of<A>>(detail::derived::step<T>, edge, x);
+}
+
+// These win over the standard library's templates, which would compare whole arrays.
+#define SPOKE_PREFERRED_BOUNDS(array, Size)                                                  \
+  template <typename T, Size N, detail::only_if<detail::is_number<T>> = 0>                   \
+  array<T, N> min(const array<T, N>& x, const array<T, N>& y) {                              \
+    return detail::smaller(x, y);                                                            \
+  }                                                                                          \
+  template <typename T, Size N, detail::only_if<detail::is_number<T>> = 0>                   \
+  array<T, N> max(const array<T, N>& x, const array<T, N>& y) {                              \
+    return detail::larger(x, y);                                                             \
+  }                                                                                          \
+  template <typename T, Size N, detail::only_if<detail::is_number<T>> = 0>                   \
+  array<T, N> clamp(const array<T, N>& x, const array<T, N>& low, const array<T, N>& high) { \
+    return detail::map_elements<array<T, N>>(detail::derived::clamp<T>, x, low, high);       \
+  }
+SPOKE_PREFERRED_BOUNDS(vec, int)
+SPOKE_PREFERRED_BOUNDS(marray, std::size_t)
+#undef SPOKE_PREFERRED_BOUNDS
+
+namespace detail {
+
+// A parameter that takes what converts to `T`, but never better than another overload does.
+template <typename T>
+struct converted {
+  template <typename From, only_if<std::is_convertible_v<From, T>> = 0>
+  converted(From from) : value(static_cast<T>(from)) {}
+  T value;
+};
+template <typename T>
+using named_number = std::enable_if_t<is_number<T>, converted<T>>;
+
+}  // namespace detail
+
+// As in SYCL 1.2.1, `min<T>(x, y)` converts its arguments to the number type that it names.
+template <typename T>
+T min(detail::named_number<T> x, detail::named_number<T> y) {
+  return detail::smaller(x.value, y.value);
+}
+template <typename T>
+T max(detail::named_number<T> x, detail::named_number<T> y) {
+  return detail::larger(x.value, y.value);
+}
+template <typename T>
+T clamp(detail::named_number<T> x, detail::named_number<T> low, detail::named_number<T> high) {
+  return detail::derived::clamp(x.value, low.value, high.value);
+}
 
 }  // namespace sycl

@@ -13,10 +13,20 @@ namespace sycl {
 using std::bit_and;
 using std::bit_or;
 using std::bit_xor;
-using std::logical_and;
-using std::logical_or;
 using std::multiplies;
 using std::plus;
+
+// Unlike the standard library's, these return a `T`.
+#define SPOKE_LOGICAL_OPERATION(name, op)                                                   \
+  template <typename T = void>                                                              \
+  struct name {                                                                             \
+    constexpr T operator()(const T& x, const T& y) const { return static_cast<T>(x op y); } \
+  };                                                                                        \
+  template <>                                                                               \
+  struct name<void> : std::name<> {};
+SPOKE_LOGICAL_OPERATION(logical_and, &&)
+SPOKE_LOGICAL_OPERATION(logical_or, ||)
+#undef SPOKE_LOGICAL_OPERATION
 
 namespace detail {
 
@@ -98,6 +108,12 @@ SPOKE_KNOWN_OPERATION(bit_xor)
 SPOKE_KNOWN_OPERATION(logical_and)
 SPOKE_KNOWN_OPERATION(logical_or)
 #undef SPOKE_KNOWN_OPERATION
+template <typename U, typename T>
+inline constexpr known_operation operation_on<std::logical_and<U>, T> =
+    operation_on<logical_and<U>, T>;
+template <typename U, typename T>
+inline constexpr known_operation operation_on<std::logical_or<U>, T> =
+    operation_on<logical_or<U>, T>;
 
 template <typename Scalar>
 constexpr bool has_identity(known_operation operation) {

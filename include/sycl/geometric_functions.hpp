@@ -16,7 +16,7 @@ using if_points =
 
 // Sums over halves are taken in float.
 template <typename Point>
-using measure_of = std::conditional_t<std::is_same_v<element_of<Point>, double>, double, float>;
+using measure_of = computed_as<element_of<Point>>;
 
 template <typename Point>
 measure_of<Point> sum_of_squares(const Point& p, measure_of<Point> scale = 1) {
@@ -53,9 +53,10 @@ template <typename P, typename Q, detail::if_points<P, Q> = 0,
           detail::only_if<detail::element_count<P> == 3 || detail::element_count<P> == 4> = 0>
 detail::value_of<P> cross(const P& p, const Q& q) {
   detail::value_of<P> result{};
-  result[0] = p[1] * q[2] - p[2] * q[1];
-  result[1] = p[2] * q[0] - p[0] * q[2];
-  result[2] = p[0] * q[1] - p[1] * q[0];
+  using T = detail::measure_of<P>;
+  result[0] = T{p[1]} * q[2] - T{p[2]} * q[1];
+  result[1] = T{p[2]} * q[0] - T{p[0]} * q[2];
+  result[2] = T{p[0]} * q[1] - T{p[1]} * q[0];
   return result;
 }
 
@@ -81,18 +82,24 @@ detail::element_of<P> fast_distance(const P& p, const Q& q) {
 }
 
 template <typename P, detail::if_points<P> = 0>
-detail::value_of<P> normalize(const P& p) {
-  const auto scale = detail::safe_scale(p);
-  const auto sum = detail::sum_of_squares(p, scale);
-  const auto factor = sum == 0 ? 1 : sycl::rsqrt(sum);
-  return detail::map_elements<detail::value_of<P>>([=](auto x) { return x * scale * factor; }, p);
-}
-
-template <typename P, detail::if_points<P> = 0>
 detail::value_of<P> fast_normalize(const P& p) {
   const auto sum = detail::sum_of_squares(p);
   const auto factor = sum == 0 ? 1 : sycl::rsqrt(sum);
   return detail::map_elements<detail::value_of<P>>([=](auto x) { return x * factor; }, p);
+}
+
+// Infinite elements count as 1, and the others then as 0.
+template <typename P, detail::if_points<P> = 0>
+detail::value_of<P> normalize(const P& p) {
+  using T = detail::measure_of<P>;
+  constexpr T largest = std::numeric_limits<T>::max();
+  const T scale = detail::safe_scale(p);
+  const T sum = detail::sum_of_squares(p, scale);
+  if (sum > largest)
+    return sycl::fast_normalize(detail::map_elements<detail::value_of<P>>(
+        [](T x) { return sycl::copysign(sycl::fabs(x) > largest ? T{1} : T{0}, x); }, p));
+  const T factor = sum == 0 ? 1 : sycl::rsqrt(sum);
+  return detail::map_elements<detail::value_of<P>>([=](T x) { return x * scale * factor; }, p);
 }
 
 }  // namespace sycl

@@ -43,7 +43,11 @@ class half {
 #undef SPOKE_HALF_OPERATOR
 
   constexpr half operator+() const noexcept { return *this; }
-  constexpr half operator-() const noexcept { return -static_cast<float>(*this); }
+  constexpr half operator-() const noexcept {
+    half negated = *this;
+    negated.bits_ ^= 0x8000U;
+    return negated;
+  }
   constexpr half& operator++() noexcept { return *this = static_cast<float>(*this) + 1; }
   constexpr half& operator--() noexcept { return *this = static_cast<float>(*this) - 1; }
   constexpr half operator++(int) noexcept {
@@ -81,6 +85,10 @@ namespace detail {
 template <typename T>
 inline constexpr bool is_real =
     std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, half>;
+
+// The type in which the arithmetic on a real type is done.
+template <typename T>
+using computed_as = std::conditional_t<std::is_same_v<T, half>, float, T>;
 
 template <typename T>
 inline constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, half>;

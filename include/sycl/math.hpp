@@ -30,7 +30,7 @@
   SPOKE_SCALAR_MATH(name, arity, float, float, for_float)    \
   SPOKE_SCALAR_MATH(name, arity, double, double, for_double) \
   SPOKE_SCALAR_MATH(name, arity, half, float, for_float)     \
-  SPOKE_ELEMENTWISE(name, arity, is_real_array, sycl::name)
+  SPOKE_ON_REAL_ARRAYS(name, arity, sycl::name)
 
 // Extends to arrays a function of a real number and an int.
 #define SPOKE_MATH_WITH_INT(name)                                                          \
@@ -89,11 +89,6 @@ SPOKE_C_MATH(remainder, 2)
 
 SPOKE_MATH(rsqrt, 1, __spoke_math_rsqrt_f32, __spoke_math_rsqrt_f64)
 
-SPOKE_SCALAR_MATH(fma, 3, float, float, __builtin_fmaf)
-SPOKE_SCALAR_MATH(fma, 3, double, double, __builtin_fma)
-SPOKE_SCALAR_MATH(fma, 3, half, double, __builtin_fma)
-SPOKE_ELEMENTWISE(fma, 3, is_real_array, sycl::fma)
-
 namespace detail {
 
 inline bool is_nan(float x) { return __builtin_isnan(x); }
@@ -106,6 +101,14 @@ inline double cube_root(double x) {
   return is_nan(refined) ? root : refined;
 }
 
+// The product is exact in float. The sum is rounded to odd, so that it can be rounded again.
+inline float fma_of_halves(float x, float y, float z) {
+  const float product = x * y, sum = product + z, from_z = sum - product;
+  const float lost = (product - (sum - from_z)) + (z - from_z);
+  const bool is_odd = (sycl::bit_cast<std::uint32_t>(sum) & 1U) != 0;
+  return is_odd || lost == 0 || is_nan(lost) ? sum : adjacent(sum, lost > 0);
+}
+
 template <typename T>
 T next_after(T from, T towards) {
   if (is_nan(from) || is_nan(towards)) return from + towards;
@@ -116,10 +119,15 @@ T next_after(T from, T towards) {
 
 SPOKE_MATH(cbrt, 1, __builtin_cbrtf, detail::cube_root)
 
+SPOKE_SCALAR_MATH(fma, 3, float, float, __builtin_fmaf)
+SPOKE_SCALAR_MATH(fma, 3, double, double, __builtin_fma)
+SPOKE_SCALAR_MATH(fma, 3, half, float, detail::fma_of_halves)
+SPOKE_ON_REAL_ARRAYS(fma, 3, sycl::fma)
+
 SPOKE_SCALAR_MATH(nextafter, 2, float, float, detail::next_after)
 SPOKE_SCALAR_MATH(nextafter, 2, double, double, detail::next_after)
 SPOKE_SCALAR_MATH(nextafter, 2, half, half, detail::next_after)
-SPOKE_ELEMENTWISE(nextafter, 2, is_real_array, sycl::nextafter)
+SPOKE_ON_REAL_ARRAYS(nextafter, 2, sycl::nextafter)
 
 #define SPOKE_EXPONENT_MATH(T, suffix)    \
   template <typename = void>              \
@@ -141,6 +149,16 @@ detail::with_element<A, int> ilogb(const A& x) {
   return detail::map_elements<detail::with_element<A, int>>(
       [](auto each) { return sycl::ilogb(each); }, x);
 }
+
+#define SPOKE_NAN(T)                            \
+  template <typename = void>                    \
+  T nan(detail::bits_of<T>) {                   \
+    return std::numeric_limits<T>::quiet_NaN(); \
+  }
+SPOKE_NAN(float)
+SPOKE_NAN(double)
+SPOKE_NAN(half)
+#undef SPOKE_NAN
 
 template <typename A, typename Code = detail::element_of<A>,
           detail::only_if<std::is_unsigned_v<Code> && sizeof(Code) >= 2> = 0>

@@ -84,9 +84,11 @@ T powr(T x, T y) {
 
 template <typename T>
 T pown(T x, int n) {
-  constexpr int exact_in_float = 1 << 24;
-  if (std::is_same_v<T, float> && (n > exact_in_float || n < -exact_in_float))
-    return static_cast<T>(sycl::pow(static_cast<double>(x), static_cast<double>(n)));
+  if constexpr (std::is_same_v<T, float>) {
+    // A float holds 24 bits of an exponent, so a larger one goes in two parts of the same sign.
+    if (n > 1 << 24 || n < -(1 << 24))
+      return sycl::pow(x, static_cast<T>(n - n % 128)) * sycl::pow(x, static_cast<T>(n % 128));
+  }
   return sycl::pow(x, static_cast<T>(n));
 }
 

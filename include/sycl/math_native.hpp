@@ -23,7 +23,7 @@ namespace native {
 
 #define SPOKE_NATIVE_MATH(name, arity, function)         \
   SPOKE_SCALAR_MATH(name, arity, float, float, function) \
-  SPOKE_ELEMENTWISE(name, arity, is_real_array, function)
+  SPOKE_ON_REAL_ARRAYS(name, arity, function)
 SPOKE_NATIVE_MATH(cos, 1, __spoke_math_native_cos)
 SPOKE_NATIVE_MATH(divide, 2, __spoke_math_native_divide)
 SPOKE_NATIVE_MATH(exp, 1, __spoke_math_native_exp)

@@ -52,7 +52,7 @@ T lgamma_r(int& sign, T x) {
 // SYCL wants seven bits of the quotient, where the C library promises three.
 template <typename T>
 T remquo(int& quotient, T x, T y) {
-  using wide = std::conditional_t<std::is_same_v<T, half>, float, T>;
+  using wide = computed_as<T>;
   const wide dividend = sycl::fabs(x), divisor = sycl::fabs(y);
   const wide rest = sycl::remainder(dividend, divisor);
   const wide low_part = sycl::fmod(dividend, 128 * divisor) / divisor - rest / divisor;
@@ -65,43 +65,57 @@ T remquo(int& quotient, T x, T y) {
 
 namespace detail {
 
+template <typename Pointer, typename T>
+using if_points_to = only_if<std::is_same_v<decltype(*std::declval<Pointer>()), T&>>;
+
 // `function` takes a reference for its second result, then one element of each argument.
-template <typename Result, typename Second, typename Pointer, typename Function,
-          typename... Arguments>
-Result map_with_second_result(Pointer destination, Function function,
+template <typename Result, typename Second, typename Function, typename... Arguments>
+Result map_with_second_result(Second& destination, Function function,
                               const Arguments&... arguments) {
-  with_element<Result, Second> second{};
+  Second second{};  // the destination may be an argument too
   Result result{};
-  if constexpr (is_array<Result>)
-    for (std::size_t i = 0; i < element_count<Result>; ++i)
-      result[i] = function(second[i], element_at(arguments, i)...);
-  else
-    result = function(second, arguments...);
-  *destination = second;
+  for (std::size_t i = 0; i < element_count<Result>; ++i)
+    result[i] = function(second[i], element_at(arguments, i)...);
+  destination = second;
   return result;
 }
 
 }  // namespace detail
 
-#define SPOKE_MATH_WITH_POINTER(name, Second)                                 \
-  template <typename A, typename Pointer, typename T = detail::element_of<A>, \
-            detail::only_if<detail::is_real<T>> = 0>                          \
-  detail::value_of<A> name(const A& x, Pointer second) {                      \
-    return detail::map_with_second_result<detail::value_of<A>, Second>(       \
-        second, detail::derived::name<T>, x);                                 \
+#define SPOKE_SCALAR_WITH_POINTER(name, arity, Real, Second)                                \
+  template <typename Pointer, typename T = Real, detail::if_points_to<Pointer, Second> = 0> \
+  Real name(SPOKE_PARAMETERS_##arity(Real), Pointer second) {                               \
+    return detail::derived::name<T>(*second, SPOKE_ARGUMENTS_##arity(T));                   \
+  }
+#define SPOKE_SCALARS_WITH_POINTER(name, arity, Second)  \
+  SPOKE_SCALAR_WITH_POINTER(name, arity, float, Second)  \
+  SPOKE_SCALAR_WITH_POINTER(name, arity, double, Second) \
+  SPOKE_SCALAR_WITH_POINTER(name, arity, half, Second)
+#define SPOKE_MATH_WITH_POINTER(name, Second)                                                     \
+  SPOKE_SCALARS_WITH_POINTER(name, 1, Second)                                                     \
+  template <typename A, typename Pointer, detail::only_if<detail::common<A>::is_real_array> = 0,  \
+            typename T = detail::element_of<A>,                                                   \
+            detail::if_points_to<Pointer, detail::with_element<A, Second>> = 0>                   \
+  detail::value_of<A> name(const A& x, Pointer second) {                                          \
+    return detail::map_with_second_result<detail::value_of<A>>(*second, detail::derived::name<T>, \
+                                                               x);                                \
   }
 SPOKE_MATH_WITH_POINTER(fract, T)
 SPOKE_MATH_WITH_POINTER(modf, T)
 SPOKE_MATH_WITH_POINTER(sincos, T)
 SPOKE_MATH_WITH_POINTER(frexp, int)
 SPOKE_MATH_WITH_POINTER(lgamma_r, int)
+SPOKE_SCALARS_WITH_POINTER(remquo, 2, int)
 #undef SPOKE_MATH_WITH_POINTER
+#undef SPOKE_SCALARS_WITH_POINTER
+#undef SPOKE_SCALAR_WITH_POINTER
 
 template <typename A, typename B, typename Pointer, typename Common = detail::common<A, B>,
-          detail::only_if<Common::is_real> = 0>
+          detail::only_if<Common::is_real_array> = 0,
+          detail::if_points_to<Pointer, detail::with_element<typename Common::type, int>> = 0>
 typename Common::type remquo(const A& x, const B& y, Pointer quotient) {
-  return detail::map_with_second_result<typename Common::type, int>(
-      quotient, detail::derived::remquo<typename Common::element>, x, y);
+  return detail::map_with_second_result<typename Common::type>(
+      *quotient, detail::derived::remquo<typename Common::element>, x, y);
 }
 
 }  // namespace sycl

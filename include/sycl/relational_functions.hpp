@@ -96,7 +96,7 @@ template <typename A, typename B, typename Mask, typename Common = detail::commo
                           std::is_integral_v<detail::element_of<Mask>> &&
                           detail::element_count<Mask> ==
                               detail::element_count<typename Common::type>> = 0>
-typename Common::type select(const A& if_clear, const B& if_set, const Mask& mask) {
+typename Common::type select(A if_clear, B if_set, Mask mask) {
   using T = typename Common::element;
   return detail::map_elements<typename Common::type>(
       [](T a, T b, auto c) {

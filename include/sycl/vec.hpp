@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <sycl/detail/swizzled_vec.hpp>
 #include <sycl/detail/vec_members.hpp>
 
 namespace sycl {
@@ -18,7 +19,7 @@ struct elem {
 
 template <typename DataT, int NumElements>
 class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElements> {
-  static_assert((NumElements >= 1 && NumElements <= 4) || NumElements == 8 || NumElements == 16,
+  static_assert(detail::is_vec_size(NumElements),
                 "a vec has 1, 2, 3, 4, 8 or 16 elements; an marray may have any number");
   using members = detail::vec_members<vec, DataT, NumElements>;
   friend members;
@@ -28,7 +29,7 @@ class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElemen
 
   template <int N = NumElements, detail::only_if<(N > 1)> = 0>
   explicit constexpr vec(const DataT& value) : elements_{} {
-    *this = value;
+    for (int i = 0; i < NumElements; ++i) elements_[i] = value;
   }
 
   template <typename First, typename... Rest, detail::if_fills<vec, First, Rest...> = 0>
@@ -48,9 +49,14 @@ class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElemen
   constexpr const DataT& operator[](int index) const { return elements_[index]; }
 
  private:
-  template <int... Indices, typename Self>
-  static constexpr detail::swizzled_vec<Self, Indices...> view(Self& vector) {
-    return detail::swizzled_vec<Self, Indices...>(vector);
+  template <int Count, bool Distinct>
+  constexpr detail::swizzle_of<DataT, Count, Distinct> view(detail::packed_indices indices) {
+    return {elements_, indices};
+  }
+  template <int Count, bool Distinct>
+  constexpr detail::swizzle_of<const DataT, Count, Distinct> view(
+      detail::packed_indices indices) const {
+    return {elements_, indices};
   }
 
   static constexpr std::size_t bytes = sizeof(DataT) * members::stored_size;
@@ -60,52 +66,7 @@ class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElemen
 template <typename T, typename... Rest,
           detail::only_if<!detail::is_array<T> && (std::is_same_v<T, Rest> && ...)> = 0>
 vec(T, Rest...) -> vec<T, sizeof...(Rest) + 1>;
-template <typename Vec, int... Indices>
-vec(detail::swizzled_vec<Vec, Indices...>) -> vec<typename Vec::element_type, sizeof...(Indices)>;
+template <typename Vec, bool Assignable>
+vec(detail::swizzled_vec<Vec, Assignable>) -> vec<typename Vec::element_type, Vec::size()>;
 
-namespace detail {
-
-// Refers to some elements of a `Vec`, which may be const.
-template <typename Vec, int... Indices>
-class swizzled_vec : public vec_members<swizzled_vec<Vec, Indices...>, typename Vec::element_type,
-                                        sizeof...(Indices)> {
-  static constexpr int count = sizeof...(Indices);
-  using value = vec<typename Vec::element_type, count>;
-  friend vec_members<swizzled_vec, typename Vec::element_type, count>;
-
- public:
-  constexpr explicit swizzled_vec(Vec& vector) : vector_(vector) {}
-  swizzled_vec(const swizzled_vec&) = default;
-
-  constexpr auto& operator[](int index) const { return vector_[source_of(index)]; }
-
-  constexpr const swizzled_vec& operator=(const swizzled_vec& other) const { return assign(other); }
-  constexpr const swizzled_vec& operator=(const value& other) const { return assign(other); }
-  template <typename T, only_if<goes_with<T, value>()> = 0>
-  constexpr const swizzled_vec& operator=(const T& other) const {
-    return assign(value(other));
-  }
-
- private:
-  static constexpr int source_of(int index) {
-    constexpr int sources[] = {Indices...};
-    return sources[index < count ? index : count - 1];  // three elements have no fourth
-  }
-
-  template <int... Picked>
-  static constexpr auto view(const swizzled_vec& self) {
-    return swizzled_vec<Vec, source_of(Picked)...>(self.vector_);
-  }
-
-  // Takes a copy, as the two sides may overlap.
-  constexpr const swizzled_vec& assign(value source) const {
-    int i = 0;
-    ((vector_[Indices] = source[i++]), ...);
-    return *this;
-  }
-
-  Vec& vector_;
-};
-
-}  // namespace detail
 }  // namespace sycl

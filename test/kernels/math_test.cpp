@@ -29,6 +29,18 @@ exact power_of_positive(exact x, exact y) {
   return x < 0 ? undefined : std::exp(y * std::log(std::abs(x)));
 }
 
+exact fraction(exact x, exact below_one) {
+  if (std::isinf(x) || x == 0) return std::copysign(0.0L, x);
+  return std::isnan(x) ? x : std::min(x - std::floor(x), below_one);
+}
+
+// Its low seven bits, with its sign.
+exact quotient(exact x, exact y) {
+  const exact rest = std::remainder(x, y);
+  if (std::isnan(rest) || std::isinf(y)) return 0;
+  return std::lround((std::fmod(x, 128 * y) - rest) / y) % 128;
+}
+
 // Bounds are in units in the last place. Both sides may use the reals x and y, and the int n.
 // clang-format off
 #define AS_IN_C(name, bound, ...) ROW(bound, sycl::name(__VA_ARGS__), std::name(__VA_ARGS__))
@@ -68,19 +80,22 @@ exact power_of_positive(exact x, exact y) {
   ROW(4, (sycl::sincos(x, &real), real), std::cos(x)) \
   ROW(0, sycl::frexp(x, &integer), std::frexp(x, &integer)) \
   ROW(0, (sycl::frexp(x, &integer), integer), (std::frexp(x, &integer), std::isfinite(x) ? integer : 0)) \
-  ROW(0, sycl::remquo(x, y, &integer), std::remainder(x, y))
+  ROW(0, sycl::remquo(x, y, &integer), std::remainder(x, y)) \
+  ROW(0, (sycl::remquo(x, y, &integer), integer), quotient(x, y)) \
+  ROW(0.5, sycl::fract(x, &real), fraction(x, 1 - epsilon / 2)) \
+  ROW(0, sycl::isfinite(x) && x != 0 ? sycl::ilogb(x) : 0, std::isfinite(x) && x != 0 ? std::ilogb(x) : 0)
 // clang-format on
 
 struct row {
   const char* name;
   double bound;
-  exact (*expected)(exact x, exact y, int n, exact real, int integer);
+  exact (*expected)(exact x, exact y, int n, exact epsilon, exact real, int integer);
 };
 
-#define ROW(bound, on_device, on_host)                                                        \
-  {#on_device, bound,                                                                         \
-   [](exact x, [[maybe_unused]] exact y, [[maybe_unused]] int n, [[maybe_unused]] exact real, \
-      [[maybe_unused]] int integer) -> exact { return on_host; }},
+#define ROW(bound, on_device, on_host)                                                           \
+  {#on_device, bound,                                                                            \
+   [](exact x, [[maybe_unused]] exact y, [[maybe_unused]] int n, [[maybe_unused]] exact epsilon, \
+      [[maybe_unused]] exact real, [[maybe_unused]] int integer) -> exact { return on_host; }},
 const row rows[] = {ROWS};
 #undef ROW
 
@@ -143,15 +158,54 @@ class math : public test::on_every_device {
                       })
         .wait_and_throw();
 
+    std::vector<T> on_host(count * width);
+    for (std::size_t i = 0; i < count; ++i)
+      evaluate_rows(inputs[i].x, inputs[i].y, inputs[i].n, &on_host[i * width]);
+
     for (std::size_t r = 0; r < width; ++r)
       for (std::size_t i = 0; i < count; ++i) {
         const auto [x, y, n] = inputs[i];
-        const exact got = results[i * width + r], expected = rows[r].expected(x, y, n, 0, 0);
-        if (is_within<T>(rows[r].bound, got, expected)) continue;
+        const exact got = results[i * width + r], host_got = on_host[i * width + r];
+        const exact expected = rows[r].expected(x, y, n, limits::epsilon(), 0, 0);
+        if (is_within<T>(rows[r].bound, got, expected) &&
+            is_within<T>(rows[r].bound, host_got, expected))
+          continue;
         ADD_FAILURE() << std::setprecision(18) << rows[r].name << " with x = " << x << ", y = " << y
-                      << ", n = " << n << " gave " << got << " and not " << expected;
+                      << ", n = " << n << " gave " << got << " in a kernel and " << host_got
+                      << " on the host, for " << expected;
         break;
       }
+  }
+
+  template <typename To, typename From>
+  void expect_directed_rounding() {
+    constexpr int count = 500;
+    std::mt19937_64 random(6);
+    auto* in = shared<sycl::vec<From, 1>>(count);
+    for (int i = 0; i < count; ++i) {
+      const auto bits = static_cast<std::int64_t>(random()) >> random() % 64;
+      in[i] = static_cast<From>(bits);
+      if constexpr (!std::is_integral_v<From>) in[i] = sycl::ldexp(in[i], i % 200 - 160);
+    }
+    auto* got = shared<sycl::vec<To, 4>>(count);
+    queue
+        .parallel_for(count,
+                      [=](int i) {
+                        using enum sycl::rounding_mode;
+                        got[i] = {
+                            in[i].template convert<To, rtn>(), in[i].template convert<To, rtp>(),
+                            in[i].template convert<To, rtz>(), in[i].template convert<To, rte>()};
+                      })
+        .wait();
+    for (int i = 0; i < count; ++i) {
+      const exact value = in[i][0], below = got[i][0], above = got[i][1];
+      SCOPED_TRACE(value);
+      const bool is_exact = below == value;
+      ASSERT_TRUE(is_exact ? above == value : below < value && value < above);
+      ASSERT_EQ(sycl::nextafter(got[i][0], got[i][1]), got[i][1]);
+      ASSERT_EQ(exact{got[i][2]}, value < 0 ? above : below);
+      ASSERT_TRUE(is_within<To>(0.5, got[i][3], value));
+    }
   }
 };
 
@@ -161,6 +215,44 @@ TEST_P(math, in_double_is_within_its_bounds) { expect_within_bounds<double>(); }
 TEST_P(math, in_half_is_within_its_bounds) {
   require(sycl::aspect::fp16);
   expect_within_bounds<sycl::half>();
+}
+
+TEST_P(math, on_points_is_within_its_bounds) {
+  constexpr int count = 600;
+  std::mt19937 random(5);
+  auto* points = shared<sycl::float3>(count + 1);
+  for (int i = 0; i <= count; ++i) {
+    const int exponent = std::uniform_int_distribution(-120, 120)(random);
+    for (int k = 0; k < 3; ++k)
+      points[i][k] = std::ldexp(std::uniform_real_distribution(-1.0F, 1.0F)(random), exponent + k);
+  }
+  auto* got = shared<sycl::marray<float, 3>>(count);
+  queue
+      .parallel_for(count,
+                    [=](int i) {
+                      got[i] = {sycl::length(points[i]), sycl::distance(points[i], points[i + 1]),
+                                sycl::normalize(points[i]).y()};
+                    })
+      .wait();
+  for (int i = 0; i < count; ++i) {
+    const sycl::double3 p = points[i].convert<double>(), d = p - points[i + 1].convert<double>();
+    const exact length = std::hypot(p.x(), p.y(), p.z());
+    ASSERT_TRUE(is_within<float>(4.25, got[i][0], length)) << i;
+    ASSERT_TRUE(is_within<float>(8.5, got[i][1], std::hypot(d.x(), d.y(), d.z()))) << i;
+    ASSERT_TRUE(is_within<float>(5, got[i][2], p.y() / length)) << i;
+  }
+}
+
+TEST_P(math, converts_to_the_neighbour_that_the_rounding_names) {
+  expect_directed_rounding<float, double>();
+  expect_directed_rounding<float, std::uint32_t>();
+  expect_directed_rounding<double, std::int64_t>();
+}
+
+TEST_P(math, converts_to_the_half_that_the_rounding_names) {
+  require(sycl::aspect::fp16);
+  expect_directed_rounding<sycl::half, float>();
+  expect_directed_rounding<sycl::half, int>();
 }
 
 TEST_P(math, gives_the_neighbour_of_a_half) {

@@ -20,6 +20,29 @@ static_assert(std::is_same_v<decltype(half() * 2), half> &&
               std::is_same_v<decltype(half() * 2.0F), float>);
 static_assert(std::is_same_v<decltype(vec(1.0F, 2.0F)), float2>);
 
+template <typename T>
+concept can_add_to = requires(T left) { static_cast<T>(left) += 1; };
+template <typename T>
+concept has_remainder = requires(T x) { x % x; };
+template <typename T>
+concept can_count = requires(T x) { ++x; };
+static_assert(can_count<half2> && !can_count<vec<bool, 2>> && !can_count<mbool2>);
+using distinct = decltype(std::declval<int4&>().zx());
+using repeating = decltype(std::declval<int4&>().zz());
+using read_only = decltype(std::declval<const int4&>().zx());
+static_assert(can_add_to<distinct> && !can_add_to<repeating> && !can_add_to<read_only>);
+static_assert(can_add_to<int4&> && !can_add_to<const int4&> && !can_add_to<vec<std::byte, 2>&>);
+static_assert(std::is_assignable_v<distinct, repeating> && !std::is_assignable_v<repeating, int2> &&
+              !std::is_copy_assignable_v<repeating> && !std::is_copy_assignable_v<read_only>);
+static_assert(has_remainder<mint2> && !has_remainder<half2> && !has_remainder<float4>);
+static_assert(int4(1, 2, 3, 4).wzyx().odd()[0] == 3);
+static_assert(std::is_same_v<decltype(logical_or<int>()(1, 2)), int>);
+
+// The specification fixes the order of the template arguments.
+static_assert(std::is_same_v<decltype(step<float2>(0, float2())), float2>);
+static_assert(std::is_same_v<decltype(sycl::fract<float*>(1.0F, nullptr)), float>);
+static_assert(std::is_same_v<decltype(sycl::min<std::size_t>(1, 2)), std::size_t>);
+
 template <typename Array>
 bool holds(const Array& array, std::initializer_list<double> expected) {
   bool right = array.size() == expected.size();
@@ -106,7 +129,17 @@ TEST_P(vectors, have_operators_that_work_on_each_element) {
     marray<double, 5> m(mdouble2(one, 2), 3, 4, 5);
     m /= 2;
     CHECK(holds(m, {0.5, 1, 1.5, 2, 2.5}) && holds(m >= 2 || m < 1, {1, 0, 0, 1, 1}));
-    CHECK(holds(~mbool2(one, false), {0, 1}));
+    CHECK(holds(!mbool2(one, false), {0, 1}));
+    v += {one, 2, 3, 4};
+    CHECK(holds(v - v.swizzle<0>(), {0, 9, 18, 27}));
+    struct colour : int4 {
+      using int4::int4;
+    } derived(one, 2, 3, 4);
+    derived *= derived;
+    CHECK(holds(-derived + derived * 2, {1, 4, 9, 16}));
+    CHECK(holds(std::cref(v) - int4(1), {16, 25, 34, 43}));
+    const vec<std::byte, 1> byte = std::byte(6 * one);
+    CHECK(static_cast<int>(~byte ^ std::byte{0xf0}) == 9 && byte.convert<float>() == 6);
     return 0;
   });
 }
@@ -125,6 +158,9 @@ TEST_P(vectors, read_and_write_through_swizzles) {
     float3 three(one, 2, 3);
     three.hi() = float2(7, 8);
     CHECK(holds(three, {1, 2, 7}));
+    three.zyx().odd() = float2(5, 6);
+    three.zyx().hi() = float2(4, 6);
+    CHECK(holds(three, {4, 5, 7}) && holds(three.yx()++, {5, 4}) && holds(three, {5, 6, 7}));
     const int16 wide(int8(one), int4(2), 3, 4, 5, 6);
     CHECK(wide.sF() == 6 && holds(wide.hi().odd(), {2, 2, 4, 6}));
     return 0;
@@ -135,7 +171,7 @@ TEST_P(vectors, convert_with_each_rounding_and_reinterpret) {
   expect_on_host_and_device([](int one) {
     using enum rounding_mode;
     const float4 v = float4(1.5F, 2.5F, -1.5F, -0.25F) * one;
-    CHECK(holds(v.convert<int>(), {1, 2, -1, 0}) && holds(v.convert<int, rte>(), {2, 2, -2, 0}));
+    CHECK(holds(v.convert<int, rtz>(), {1, 2, -1, 0}) && holds(v.convert<int>(), {2, 2, -2, 0}));
     CHECK(holds(v.convert<long, rtp>(), {2, 3, -1, 0}) &&
           holds(v.convert<short, rtn>(), {1, 2, -2, -1}));
     const long2 large = long2(INT64_MAX, -(1 << 24) - 1) * one;
@@ -148,6 +184,9 @@ TEST_P(vectors, convert_with_each_rounding_and_reinterpret) {
     loaded.load(one, private_ptr<const int>(memory));
     loaded.zyx().store(2, memory);
     CHECK(memory[6] == 5 && memory[8] == 3);
+    const auto ends = loaded.zx();
+    ends.load(one, memory);
+    CHECK(holds(loaded, {3, 4, 2}));
     return 0;
   });
 }
@@ -167,6 +206,9 @@ TEST_P(vectors, of_halves_round_once) {
     CHECK(sycl::isinf(half(1e300 * one)) && half(-1e-300 * one) == 0 &&
           !sycl::isnormal(half(1e-5F * one)));
     CHECK(holds(fabs(half2(-one, 0.5F)) * 3, {3, 1.5}));
+    CHECK(static_cast<int>(vec<half, 1>(one)) == 1);
+    // The product is a tie between two halves, and the sum is too close to it for a float.
+    CHECK(sycl::fma(half(683 * one), half(3), half(0x1p-24F)) == 2050);
     return 0;
   });
 }
@@ -187,6 +229,11 @@ TEST_P(vectors, go_through_common_geometric_and_relational_functions) {
     CHECK(holds(cross(v, float3(0, 0, 1)), {-4, -3, 0}) && holds(normalize(v * 0), {0, 0, 0}));
     CHECK(near(length(v * 1e30F), 13e30F) && near(length(v * 1e-30F), 13e-30F));
     CHECK(near(normalize(v * 1e30F).z(), 12.0F / 13) && near(fast_normalize(v).x(), 3.0F / 13));
+
+    const float3 endless = normalize(float3(-INFINITY * one, 5, 0));
+    CHECK(near(endless.x(), -1) && endless.y() == 0);
+    using std::max;
+    CHECK(holds(max(v, float3(0)), {3, 0, 12}));
 
     int3 exponents;
     CHECK(holds(frexp(v, &exponents), {0.75, -0.5, 0.75}) && holds(exponents, {2, 3, 4}));

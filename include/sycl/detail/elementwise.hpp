@@ -17,7 +17,7 @@ class marray;
 
 namespace detail {
 
-template <typename Vec, int... Indices>
+template <typename Vec, bool Assignable>
 class swizzled_vec;
 
 template <typename T>
@@ -42,10 +42,8 @@ struct array_traits<vec<T, N>> {
   using truth = std::make_signed_t<bits_of<T>>;
 };
 
-template <typename Vec, int... Indices>
-struct array_traits<swizzled_vec<Vec, Indices...>>
-    : array_traits<
-          vec<typename array_traits<std::remove_const_t<Vec>>::element, sizeof...(Indices)>> {};
+template <typename Vec, bool Assignable>
+struct array_traits<swizzled_vec<Vec, Assignable>> : array_traits<std::remove_const_t<Vec>> {};
 
 template <typename T, std::size_t N>
 struct array_traits<marray<T, N>> {
@@ -77,18 +75,22 @@ constexpr auto truth_in(bool value) noexcept {
   return static_cast<typename array_traits<T>::truth>(-static_cast<int>(value));
 }
 
-// The first array among the arguments, or else the last of them.
+// The first of the longest arrays among the arguments, or else the last of them.
 template <typename First, typename... Rest>
 struct leading {
   using type = value_of<First>;
 };
 template <typename First, typename Second, typename... Rest>
 struct leading<First, Second, Rest...>
-    : std::conditional_t<is_array<First>, leading<First>, leading<Second, Rest...>> {};
+    : leading<std::conditional_t<is_array<First> && element_count<First> >= element_count<Second>,
+                                 First, Second>,
+              Rest...> {};
 
+// Beside a longer array, an array of one element is a scalar.
 template <typename Argument, typename Common>
 constexpr bool goes_with() {
-  if constexpr (is_array<Common> && !is_array<Argument>)
+  if constexpr (is_array<Common> &&
+                (!is_array<Argument> || element_count<Argument> < element_count<Common>))
     return std::is_convertible_v<const Argument&, element_of<Common>>;
   else
     return std::is_same_v<value_of<Argument>, Common>;
@@ -96,14 +98,17 @@ constexpr bool goes_with() {
 
 // Arrays of one type, perhaps with scalars that convert to its elements; or scalars of one type.
 template <typename... Arguments>
-struct common {
-  using type = typename leading<Arguments...>::type;
+struct common;
+template <typename First, typename... Rest>
+struct common<First, Rest...> {
+  using type = typename leading<First, Rest...>::type;
   using element = element_of<type>;
-  static constexpr bool exists = (goes_with<Arguments, type>() && ...);
+  static constexpr bool exists = (goes_with<First, type>() && ... && goes_with<Rest, type>());
 
   static constexpr bool is_any_array = exists && is_array<type>;
   static constexpr bool is_real = exists && detail::is_real<element>;
   static constexpr bool is_real_array = is_real && is_array<type>;
+  static constexpr bool is_real_like_first = is_real && std::is_same_v<value_of<First>, type>;
   static constexpr bool is_integer =
       exists && std::is_integral_v<element> && !std::is_same_v<element, bool>;
   static constexpr bool is_number = is_real || is_integer;
@@ -112,7 +117,7 @@ struct common {
 template <typename T>
 constexpr decltype(auto) element_at(const T& value, [[maybe_unused]] std::size_t index) {
   if constexpr (is_array<T>)
-    return value[index];
+    return value[element_count<T> == 1 ? 0 : index];
   else
     return value;
 }
@@ -157,12 +162,25 @@ constexpr T* append_elements(T* next, const Argument& argument) {
 
 // Defines `name` for `arity` arguments whose `common` has the property `accepts`, as `function` of
 // their elements. Being variadic, it yields to the standard library's templates of the same name.
-#define SPOKE_ELEMENTWISE(name, arity, accepts, function)                                        \
-  template <typename... Arguments, ::sycl::detail::only_if<sizeof...(Arguments) == (arity)> = 0, \
-            typename Common = ::sycl::detail::common<std::remove_cv_t<Arguments>...>,            \
-            ::sycl::detail::only_if<Common::accepts> = 0>                                        \
-  typename Common::type name(const Arguments&... arguments) {                                    \
-    return ::sycl::detail::map_elements<typename Common::type>(                                  \
-        [](auto... x) { return function(static_cast<typename Common::element>(x)...); },         \
-        arguments...);                                                                           \
+#define SPOKE_ELEMENTWISE_TAKING(Parameters, name, arity, accepts, function)                       \
+  template <typename... Arguments, ::sycl::detail::only_if<sizeof...(Arguments) == (arity)> = 0,   \
+            typename Common = ::sycl::detail::common<Arguments...>,                                \
+            ::sycl::detail::only_if<Common::accepts> = 0, typename Result = typename Common::type, \
+            typename T = typename Common::element>                                                 \
+  Result name(Parameters... arguments) {                                                           \
+    if constexpr (::sycl::detail::is_array<Result>) {                                              \
+      Result result{};                                                                             \
+      for (std::size_t i = 0; i < ::sycl::detail::element_count<Result>; ++i)                      \
+        result[i] =                                                                                \
+            static_cast<T>(function(static_cast<T>(::sycl::detail::element_at(arguments, i))...)); \
+      return result;                                                                               \
+    } else {                                                                                       \
+      return static_cast<T>(function(arguments...));                                               \
+    }                                                                                              \
   }
+
+// Scalars go by value, so that a constant needs no definition and no capture.
+#define SPOKE_ELEMENTWISE(name, arity, accepts, function) \
+  SPOKE_ELEMENTWISE_TAKING(Arguments, name, arity, accepts, function)
+#define SPOKE_ON_REAL_ARRAYS(name, arity, function) \
+  SPOKE_ELEMENTWISE_TAKING(const Arguments&, name, arity, is_real_array, function)

@@ -24,12 +24,12 @@ Real adjacent(Real value, bool upwards) {
 }
 
 // The sign of `rounded - exact`, found without rounding again.
-template <typename From>
-int rounding_direction(double rounded, From exact) {
+template <typename Real, typename From>
+int rounding_direction(Real rounded, From exact) {
   if constexpr (std::is_integral_v<From>) {
     using limits = std::numeric_limits<From>;
-    if (rounded >= static_cast<double>(limits::max()) + 1) return 1;
-    if (rounded < static_cast<double>(limits::lowest())) return -1;
+    if (rounded >= static_cast<computed_as<Real>>(limits::max()) + 1) return 1;
+    if (rounded < static_cast<computed_as<Real>>(limits::lowest())) return -1;
     const auto back = static_cast<From>(rounded);
     return (back > exact) - (back < exact);
   } else {
@@ -49,15 +49,21 @@ auto round_to_whole(Real value) {
                                         : __builtin_floorf(value);
 }
 
+// `automatic` rounds to the nearest even value, even from a real number to an integer.
 template <typename To, rounding_mode Mode, typename From>
 To convert_rounding(From value) {
-  constexpr rounding_mode usual = is_real<To> ? rounding_mode::rte : rounding_mode::rtz;
-  if constexpr (Mode == rounding_mode::automatic || Mode == usual ||
-                (!is_real<To> && !is_real<From>)) {
+  constexpr rounding_mode as_a_cast = is_real<To> ? rounding_mode::rte : rounding_mode::rtz;
+  if constexpr (std::is_enum_v<From>) {
+    return convert_rounding<To, Mode>(static_cast<std::underlying_type_t<From>>(value));
+  } else if constexpr (std::is_enum_v<To>) {
+    return static_cast<To>(convert_rounding<std::underlying_type_t<To>, Mode>(value));
+  } else if constexpr (Mode == as_a_cast || (!is_real<To> && !is_real<From>)) {
     return static_cast<To>(value);
+  } else if constexpr (Mode == rounding_mode::automatic) {
+    return convert_rounding<To, rounding_mode::rte>(value);
   } else if constexpr (is_real<To>) {
     const auto nearest = static_cast<To>(value);
-    const bool upwards = Mode == rounding_mode::rtp || (Mode == rounding_mode::rtz && nearest < 0);
+    const bool upwards = Mode == rounding_mode::rtp || (Mode == rounding_mode::rtz && value < 0);
     const bool went_wrong_way = rounding_direction(nearest, value) == (upwards ? -1 : 1);
     return went_wrong_way ? adjacent(nearest, upwards) : nearest;
   } else {
