@@ -34,7 +34,9 @@ toolchain find_toolchain() {
 
 std::vector<std::string> toolchain::compile_command() const {
   std::vector<std::string> command{
-      clang, "--start-no-unused-arguments", "-D__SPOKE__",
+      clang, "--start-no-unused-arguments", "-D__SPOKE__", "-D__SYCL_SINGLE_SOURCE__=1",
+      "-DSYCL_LANGUAGE_VERSION=202012L",
+      "-DSYCL_EXTERNAL=__attribute__((annotate(\"spoke.external\")))",
       "-fplugin=" + front_end_plugin().string(), "-fpass-plugin=" + pass_plugin().string(),
       // Without a record file this only makes clang track source lines, which errors in kernels
       // need, and it adds no debug information.

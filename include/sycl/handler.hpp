@@ -7,11 +7,13 @@
 
 #include <sycl/abi/commands.hpp>
 #include <sycl/access.hpp>
+#include <sycl/detail/kernel_arguments.hpp>
 #include <sycl/detail/launch_hierarchy.hpp>
 #include <sycl/detail/launch_sink.hpp>
 #include <sycl/detail/memory_commands.hpp>
 #include <sycl/event.hpp>
 #include <sycl/interop_handle.hpp>
+#include <sycl/kernel_bundle.hpp>
 
 namespace sycl {
 namespace detail {
@@ -73,6 +75,41 @@ class handler {
   void parallel_for_work_group(range<Dimensions> group_count, range<Dimensions> group_size,
                                const Kernel& kernel) {
     detail::launch_work_groups<Name>(sink_, group_count, group_size, kernel);
+  }
+
+  // Each takes its kernel by value, to be preferred to the templates above.
+  void single_task(kernel code) { detail::launch_object(sink_.group(), code, {}); }
+  void parallel_for(range<1> extent, kernel code) { launch_object(extent, code); }
+  void parallel_for(range<2> extent, kernel code) { launch_object(extent, code); }
+  void parallel_for(range<3> extent, kernel code) { launch_object(extent, code); }
+  template <int Dimensions>
+  void parallel_for(nd_range<Dimensions> space, kernel code) {
+    detail::launch_object(sink_.group(), code, detail::shape_of(space), space.get_offset());
+  }
+
+  template <typename T>
+  void set_arg(int index, T&& argument) {
+    detail::abi::set_argument(sink_.group(), index, detail::argument_of(argument));
+  }
+  template <typename... Ts>
+  void set_args(Ts&&... arguments) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, arguments), ...);
+  }
+
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
+    detail::abi::use_bundle(sink_.group(), detail::internals::state(bundle));
+  }
+
+  template <auto& SpecName>
+  void set_specialization_constant(detail::constant_type<SpecName> value) {
+    detail::abi::set_group_constant(sink_.group(), detail::describe_constant<SpecName>(),
+                                    std::addressof(value));
+  }
+  template <auto& SpecName>
+  detail::constant_type<SpecName> get_specialization_constant() {
+    return detail::read_constant<detail::constant_type<SpecName>>(
+        detail::abi::get_group_constant, sink_.group(), detail::describe_constant<SpecName>());
   }
 
   template <typename Task>
@@ -152,6 +189,11 @@ class handler {
   handler(detail::abi::object* queue, detail::abi::command_group* group) noexcept
       : sink_(queue, group) {}
   detail::group_sink* state() const noexcept { return &sink_; }
+
+  template <int Dimensions>
+  void launch_object(const range<Dimensions>& extent, const kernel& code) {
+    detail::launch_object(sink_.group(), code, detail::shape_of(extent));
+  }
 
   template <typename Accessor>
   static memory_operand operand(const Accessor& elements) noexcept {

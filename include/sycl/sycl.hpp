@@ -56,7 +56,9 @@
 #include <sycl/interop_handle.hpp>
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>
+#include <sycl/kernel.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/kernel_handler.hpp>
 #include <sycl/khr/addrspace_cast.hpp>
 #include <sycl/khr/group_interface.hpp>
 #include <sycl/khr/max_work_group_queries.hpp>

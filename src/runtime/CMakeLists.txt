@@ -9,6 +9,9 @@ add_library(spoke_runtime OBJECT
   accessor.cpp buffer.cpp command.cpp command_group.cpp context.cpp device_facts.cpp discovery.cpp
   errors.cpp event.cpp graph.cpp host_threads.cpp lane.cpp memory_command.cpp queue.cpp
   selection.cpp storage.cpp sub_devices.cpp user_mutex.cpp usm.cpp)
+target_sources(spoke_runtime PRIVATE closure_memory.cpp
+  bundles/application_code.cpp bundles/application_kernels.cpp bundles/bundle.cpp
+  bundles/kernel_setup.cpp bundles/make_bundles.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 target_sources(spoke_runtime PRIVATE pixels.cpp stream_logs.cpp stream_text.cpp)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/bundles/kernel_setup.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/memory_command.hpp"
 #include "runtime/user_mutex.hpp"
@@ -60,6 +61,8 @@ using runtime::command;
 using runtime::ref;
 using runtime::user_function;
 
+command_group::command_group(runtime::lane& target) : lane_(target) {}
+
 command_group::~command_group() {
   for (const event& each : after_) release(each.source);
 }
@@ -94,13 +97,44 @@ void command_group::set_kernel(const kernel& code, const launch& shape, const vo
   action_ = action::kernel;
 }
 
+runtime::kernel_setup& command_group::setup() {
+  if (!setup_) setup_ = std::make_unique<runtime::kernel_setup>(lane_, secondary_);
+  return *setup_;
+}
+
+void command_group::set_kernel_object(runtime::kernel& code, const launch& shape,
+                                      const std::size_t (&offset)[3]) {
+  refuse_second_action("a kernel");
+  setup().set_kernel(code, shape, offset);
+  action_ = action::kernel;
+}
+
+// Comes last, as arguments may be set after the kernel.
+void command_group::prepare_kernel_object() {
+  const runtime::kernel_setup::packed_arguments packed = setup_->pack();
+  closure_ = keep_bytes(packed.closure.data(), packed.closure.size());
+  for (const auto& [offset, accessor] : packed.buffers)
+    patches_.push_back({offset, index_of(accessor)});
+  work_ = setup_->prepare({closure_, packed.closure.size()}, packed.local_memory_bytes);
+  // The command keeps the code.
+  function_ =
+      user_function({ref(setup_->kernel_object()).detach(), [](void*, const void*) {},
+                     [](void* kept) noexcept { release(static_cast<runtime::kernel*>(kept)); }});
+}
+
+runtime::device_work command_group::prepare_on(runtime::lane& target, const kernel& code,
+                                               const launch& shape) {
+  return target.prepare(code, shape, closure_,
+                        setup_ ? &setup_->values_for(code, target) : nullptr);
+}
+
 runtime::device_work command_group::prepare_or_fall_back(const kernel& code, const launch& shape) {
   try {
-    return lane_.prepare(code, shape, closure_);
+    return prepare_on(lane_, code, shape);
   } catch (const error& refusal) {
     if (secondary_ == nullptr) throw;
     try {
-      const runtime::device_work work = secondary_->prepare(code, shape, closure_);
+      const runtime::device_work work = prepare_on(*secondary_, code, shape);
       chosen_ = secondary_;
       return work;
     } catch (const error& second) {
@@ -159,6 +193,7 @@ void command_group::set_host_task(user_function task) {
 }
 
 event command_group::submit() {
+  if (setup_ && setup_->kernel_object() != nullptr) prepare_kernel_object();
   if (!uses_.empty() || function_ || logs_) return submit_to_graph();
   if (action_ == action::memory) work_ = runtime::work_for(memory_);
   return runtime::submit_work(*chosen_, {after_.data(), after_.size()}, work_);

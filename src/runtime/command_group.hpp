@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <memory_resource>
 #include <vector>
 
@@ -12,6 +13,9 @@
 
 namespace spoke::runtime {
 
+class kernel;
+class kernel_setup;
+
 // Submits work that uses no accessor. Unless it has to wait in the runtime or is profiled, it goes
 // straight to the stream, with no command and no allocation.
 abi::event submit_work(lane& target, abi::list<abi::event> after, const device_work& work);
@@ -20,7 +24,7 @@ abi::event submit_work(lane& target, abi::list<abi::event> after, const device_w
 
 struct spoke::abi::command_group {
  public:
-  explicit command_group(runtime::lane& target) : lane_(target) {}
+  explicit command_group(runtime::lane& target);
   command_group(const command_group&) = delete;
   ~command_group();
 
@@ -30,6 +34,9 @@ struct spoke::abi::command_group {
   void add_accessor(runtime::accessor& added, runtime::buffer* source = nullptr);
 
   void set_kernel(const kernel& code, const launch& shape, const void* closure, closure_type type);
+  void set_kernel_object(runtime::kernel& code, const launch& shape,
+                         const std::size_t (&offset)[3]);
+  runtime::kernel_setup& setup();
   void set_memory_command(const memory_command& command, runtime::user_function owner);
   void set_host_task(runtime::user_function task);
 
@@ -50,6 +57,8 @@ struct spoke::abi::command_group {
   };
 
   void refuse_second_action(const char* second) const;
+  void prepare_kernel_object();
+  runtime::device_work prepare_on(runtime::lane& target, const kernel& code, const launch& shape);
   runtime::device_work prepare_or_fall_back(const kernel& code, const launch& shape);
   std::byte* keep_bytes(const void* bytes, std::size_t size);
   std::size_t index_of(const object* accessor) const;
@@ -73,6 +82,7 @@ struct spoke::abi::command_group {
   std::pmr::vector<patch> patches_{&arena_};
   std::pmr::vector<std::size_t> stream_offsets_{&arena_};  // in the closure
   runtime::ref<runtime::stream_logs> logs_;
+  std::unique_ptr<runtime::kernel_setup> setup_;  // null for most kernels
   memory_command memory_{};
   runtime::user_function function_;  // the host task, or the owner of a copy's memory
 };

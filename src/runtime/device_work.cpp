@@ -34,6 +34,11 @@ struct enqueuer {
 
   void operator()(std::monostate) const {}
   void operator()(const backend::launch& work) const { last = stream.run(work); }
+  void operator()(indirect_launch launch) const {
+    last = stream.fill(launch.memory, launch.work.closure, 1);
+    launch.work.closure = std::as_bytes(std::span(&launch.memory, 1));
+    last = stream.run(launch.work);
+  }
   void operator()(const prefetch_work& work) const {
     if (work.bytes != 0) last = stream.prefetch(work.memory, work.bytes);
   }
@@ -80,6 +85,7 @@ std::size_t first_byte_of(const abi::box& box) {
 
 std::span<const std::byte>* borrowed_bytes(device_work& work) {
   if (auto* launch = std::get_if<backend::launch>(&work)) return &launch->closure;
+  if (auto* launch = std::get_if<indirect_launch>(&work)) return &launch->work.closure;
   if (auto* fill = std::get_if<fill_work>(&work)) return &fill->pattern;
   return nullptr;
 }

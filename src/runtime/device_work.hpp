@@ -50,8 +50,14 @@ struct prefetch_work {
   std::size_t bytes;
 };
 
-using device_work =
-    std::variant<std::monostate, backend::launch, copy_work, fill_work, prefetch_work>;
+// The kernel gets `memory` as its closure, after `work.closure` has been stored there.
+struct indirect_launch {
+  backend::launch work;
+  void* memory;
+};
+
+using device_work = std::variant<std::monostate, backend::launch, indirect_launch, copy_work,
+                                 fill_work, prefetch_work>;
 
 // The closure or pattern that the work refers to but does not own; null if it has none.
 std::span<const std::byte>* borrowed_bytes(device_work& work);

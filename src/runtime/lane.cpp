@@ -9,6 +9,7 @@
 #include "runtime/errors.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/host_threads.hpp"
+#include "runtime/kernels/linkage.hpp"
 #include "runtime/launch_limits.hpp"
 
 namespace spoke::runtime {
@@ -46,6 +47,8 @@ lane::lane(context& owner, abi::device& target, user_function on_errors,
     : owner_(&owner),
       device_(target),
       kernels_(owner.kernels(target)),
+      aspects_(abi::device_number(&target, abi::number_fact::aspects)),
+      large_closures_(owner.native(), target.native),
       on_errors_(std::move(on_errors)),
       in_order_(values.has(abi::property::in_order)),
       profiles_(values.has(abi::property::enable_profiling)),
@@ -76,22 +79,42 @@ std::vector<ref<lane>> lane::all_of(const context* owner) {
   return found;
 }
 
-device_work lane::prepare(const abi::kernel& kernel, abi::launch launch,
-                          const void* closure) const {
-  if (is_empty(launch)) return {};
+const loaded_kernel& lane::code_for(const abi::kernel& kernel, const abi::launch& launch,
+                                    const constant_values* values, bool closure_by_address) const {
+  const abi::kernel_details* details = details_of(kernel);
+  const abi::requirements needs = details != nullptr ? details->needs : abi::requirements{};
+  if (needs.import_count == 0 && needs.constant_count == 0 && !closure_by_address) [[likely]] {
+    check_aspects(kernel, needs.aspects & ~aspects_, device_.info);
+    return kernels_.find(kernel, launch);
+  }
+  const linkage linked(kernel, values, closure_by_address);
+  check_aspects(kernel, linked.aspects() & ~aspects_, device_.info);
+  return kernels_.find(kernel, launch, linked);
+}
+
+device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const void* closure,
+                          const constant_values* values) {
+  if (is_empty(launch)) {
+    check_aspects(kernel, program_of(kernel)->aspects & ~aspects_, device_.info);
+    return {};
+  }
   if (!has_groups(launch.kind)) launch.local_memory_bytes = 0;
   check_launch(kernel, launch, device_.info);
-  const loaded_kernel& loaded = kernels_.find(kernel, launch);
+  const bool is_large = kernel.closure_size > device_.info.max_closure_bytes;
+  const loaded_kernel& loaded = code_for(kernel, launch, values, is_large);
   check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);
   check_driver_limit(kernel, launch, device_.info, loaded.code->max_group_size);
   check_private_memory(kernel, launch, device_.info, loaded.properties);
-  return backend::launch{.code = loaded.code.get(),
-                         .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
-                         .global_size = to_extent(launch.global_size),
-                         .local_size = to_extent(launch.local_size),
-                         .local_memory_bytes = launch.local_memory_bytes,
-                         .scratch_bytes = launch.scratch_bytes,
-                         .results = std::to_array(launch.results)};
+  const backend::launch work{
+      .code = loaded.code.get(),
+      .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
+      .global_size = to_extent(launch.global_size),
+      .local_size = to_extent(launch.local_size),
+      .local_memory_bytes = launch.local_memory_bytes,
+      .scratch_bytes = launch.scratch_bytes,
+      .results = std::to_array(launch.results)};
+  if (is_large) return indirect_launch{work, large_closures_.room_for(kernel)};
+  return work;
 }
 
 // Publishes the last ticket that `function` got, even if it throws.

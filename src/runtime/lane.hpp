@@ -11,11 +11,14 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/closure_memory.hpp"
 #include "runtime/context.hpp"
 #include "runtime/device_work.hpp"
 #include "runtime/timeline.hpp"
 
 namespace spoke::runtime {
+
+class constant_values;
 
 struct stamps {
   std::unique_ptr<backend::timestamp> start;
@@ -40,7 +43,8 @@ class lane final : public timeline {
   bool holds_commands() const { return held_count_.load(std::memory_order_acquire) != 0; }
 
   // Checks the launch and finds its code. An empty launch is no work.
-  device_work prepare(const abi::kernel& kernel, abi::launch launch, const void* closure) const;
+  device_work prepare(const abi::kernel& kernel, abi::launch launch, const void* closure,
+                      const constant_values* values = nullptr);
 
   // For work whose dependencies, `after`, are reached or already in this stream.
   ticket issue_directly(const device_work& work, abi::list<abi::event> after);
@@ -67,6 +71,8 @@ class lane final : public timeline {
  private:
   friend class graph;
 
+  const loaded_kernel& code_for(const abi::kernel& kernel, const abi::launch& launch,
+                                const constant_values* values, bool closure_by_address) const;
   template <typename Function>
   ticket with_stream(Function&& function);
   void remember_dependencies(ticket point, abi::list<abi::event> after);
@@ -75,6 +81,8 @@ class lane final : public timeline {
   ref<context> owner_;
   abi::device& device_;
   kernel_table& kernels_;
+  std::uint64_t aspects_;
+  closure_memory large_closures_;
   user_function on_errors_;
   bool in_order_;
   bool profiles_;

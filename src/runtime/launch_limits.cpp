@@ -1,8 +1,12 @@
 #include "runtime/launch_limits.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <functional>
 #include <optional>
 #include <string>
+
+#include <sycl/aspect.hpp>
 
 #include "support/cpu_entry.hpp"
 #include "support/error.hpp"
@@ -30,15 +34,35 @@ std::optional<std::uint64_t> product_of(const Size (&sizes)[3]) {
   return product;
 }
 
-void check_requirements(const abi::kernel& kernel, const device_info& device) {
-  if (kernel.closure_size > device.max_closure_bytes)
-    fail(error_kind::kernel_argument,
-         "kernel '{}' captures {} bytes; on '{}' it can capture at most {}. Put large values in "
-         "USM or a buffer.",
-         kernel.source_name, kernel.closure_size, device.name, device.max_closure_bytes);
+bool has_sub_group_size(const abi::kernel& kernel, const device_info& device) {
+  return kernel.required_sub_group_size == 0 ||
+         std::ranges::count(device.sub_group_sizes, kernel.required_sub_group_size) != 0;
+}
 
-  if (kernel.required_sub_group_size != 0 &&
-      std::ranges::count(device.sub_group_sizes, kernel.required_sub_group_size) == 0) {
+bool has_local_size(const abi::kernel& kernel, const device_info& device) {
+  const auto& required = kernel.required_local_size;
+  return required[0] == 0 ||
+         (product_of(required).value_or(UINT64_MAX) <= device.max_group_size &&
+          std::ranges::equal(required, device.max_local_size, std::less_equal()));
+}
+
+std::string spell_required_size(const abi::kernel& kernel, const abi::launch& launch) {
+  int dimensions = 3;
+  while (dimensions > launch.dimensions && kernel.required_local_size[dimensions - 1] == 1)
+    --dimensions;
+  return spell(kernel.required_local_size, dimensions);
+}
+
+void check_requirements(const abi::kernel& kernel, const abi::launch& launch,
+                        const device_info& device) {
+  if (!has_local_size(kernel, device))
+    fail(error_kind::kernel_not_supported,
+         "kernel '{}' requires work-groups of {} work-items; on '{}' a group can have at most {}, "
+         "within {}. Require a smaller size.",
+         kernel.source_name, spell_required_size(kernel, launch), device.name,
+         device.max_group_size, spell(device.max_local_size, 3));
+
+  if (!has_sub_group_size(kernel, device)) {
     std::string offered;
     for (const std::uint32_t size : device.sub_group_sizes)
       offered += fmt::format("{}{}", offered.empty() ? "" : ", ", size);
@@ -49,22 +73,13 @@ void check_requirements(const abi::kernel& kernel, const device_info& device) {
   }
 }
 
-void check_required_local_size(const abi::kernel& kernel, const abi::launch& launch,
-                               const device_info& device) {
+void check_required_local_size(const abi::kernel& kernel, const abi::launch& launch) {
   const auto& required = kernel.required_local_size;
-  if (required[0] == 0) return;
-  int dimensions = 3;
-  while (dimensions > launch.dimensions && required[dimensions - 1] == 1) --dimensions;
-  if (product_of(required).value_or(UINT64_MAX) > device.max_group_size)
-    fail(error_kind::kernel_not_supported,
-         "kernel '{}' requires work-groups of {} work-items; on '{}' a group can have at most {}. "
-         "Require a smaller size.",
-         kernel.source_name, spell(required, dimensions), device.name, device.max_group_size);
-  if (!std::ranges::equal(required, launch.local_size))
+  if (required[0] != 0 && !std::ranges::equal(required, launch.local_size))
     fail(error_kind::nd_range,
          "kernel '{}' requires a local range of {}, but was launched with {}. Launch it with the "
          "range that its reqd_work_group_size names.",
-         kernel.source_name, spell(required, dimensions),
+         kernel.source_name, spell_required_size(kernel, launch),
          spell(launch.local_size, launch.dimensions));
 }
 
@@ -99,8 +114,29 @@ void check_groups(const abi::kernel& kernel, const abi::launch& launch, const de
 
 }  // namespace
 
+void refuse_aspects(const abi::kernel& kernel, std::uint64_t missing, const device_info& device) {
+  const std::size_t first = std::countr_zero(missing);
+  const auto& names = sycl::detail::aspect_names;
+  const char* cause = "A device_has attribute names it";
+  if (first == static_cast<std::size_t>(sycl::aspect::fp64))
+    cause = "It comes from device_has or from double, as in a literal without an f";
+  else if (first == static_cast<std::size_t>(sycl::aspect::fp16))
+    cause = "It comes from device_has or from half";
+  else if (first == static_cast<std::size_t>(sycl::aspect::atomic64))
+    cause = "It comes from device_has or from 64-bit atomics";
+  fail(error_kind::kernel_not_supported,
+       "kernel '{}' needs aspect::{}, which '{}' lacks. {}. Do without it, or choose a device "
+       "that has the aspect.",
+       kernel.source_name, first < std::size(names) ? names[first] : std::to_string(first),
+       device.name, cause);
+}
+
+bool has_required_sizes(const abi::kernel& kernel, const device_info& device) {
+  return has_sub_group_size(kernel, device) && has_local_size(kernel, device);
+}
+
 void check_launch(const abi::kernel& kernel, const abi::launch& launch, const device_info& device) {
-  check_requirements(kernel, device);
+  check_requirements(kernel, launch, device);
   // Backends round sizes up, and a negative count turned into a size_t should not run for ever.
   if (product_of(launch.global_size).value_or(UINT64_MAX) > INT64_MAX)
     fail(error_kind::nd_range,
@@ -108,7 +144,7 @@ void check_launch(const abi::kernel& kernel, const abi::launch& launch, const de
          "Check the range for a negative or overflowed size.",
          kernel.source_name, spell(launch.global_size, launch.dimensions), INT64_MAX);
   if (!has_groups(launch.kind)) return;
-  check_required_local_size(kernel, launch, device);
+  check_required_local_size(kernel, launch);
   check_groups(kernel, launch, device);
   check_local_memory(kernel, launch, device, 0);
 }

@@ -14,6 +14,17 @@ inline bool is_empty(const abi::launch& launch) {
   return launch.global_size[0] == 0 || launch.global_size[1] == 0 || launch.global_size[2] == 0;
 }
 
+// `missing` has a bit for each aspect that the kernel needs and the device lacks.
+[[noreturn]] void refuse_aspects(const abi::kernel& kernel, std::uint64_t missing,
+                                 const backend::device_info& device);
+inline void check_aspects(const abi::kernel& kernel, std::uint64_t missing,
+                          const backend::device_info& device) {
+  if (missing != 0) refuse_aspects(kernel, missing, device);
+}
+
+// Whether the device offers the sub-groups and work-groups that the kernel's attributes ask for.
+bool has_required_sizes(const abi::kernel& kernel, const backend::device_info& device);
+
 // `launch` is not empty.
 void check_launch(const abi::kernel& kernel, const abi::launch& launch,
                   const backend::device_info& device);

@@ -7,3 +7,5 @@ spoke_add_kernel_test(image_test image_test.cpp)
 spoke_add_kernel_test(api_test
   device_test.cpp process_test.cpp queue_test.cpp
   sub_device_test.cpp)
+
+spoke_add_kernel_test(bundle_test bundle_test.cpp external_functions.cpp)

@@ -27,7 +27,6 @@ TEST(launch_limits, name_the_limit_and_the_value_asked_for) {
   device.max_group_size = 256;
   device.max_local_size = {256, 256, 4};
   device.sub_group_sizes = {16, 32};
-  device.max_closure_bytes = 100;
   device.local_memory_bytes = 1000;
 
   constexpr std::size_t huge = std::size_t{1} << 32;
@@ -51,7 +50,7 @@ TEST(launch_limits, name_the_limit_and_the_value_asked_for) {
       {plain, {nd, 1, {8, 1, 1}, {0, 1, 1}}, nd_range, "at least 1"},
       {plain, {abi::launch_kind::range, 2, {huge, huge, 1}}, nd_range, "4294967296 x 4294967296"},
       {plain, {nd, 1, {1, 1, 1}, {1, 1, 1}, 1001}, memory_allocation, "1001 bytes"},
-      {{nullptr, "", "k", 101, 1, 0, {}}, fits, kernel_argument, "captures 101 bytes"},
+      {{nullptr, "", "k", 1, 1, 0, {1, 1, 5}}, {}, kernel_not_supported, "within 4 x 256 x 256"},
       {{nullptr, "", "k", 1, 1, 8, {}}, fits, kernel_not_supported, "sub-groups of 16, 32"},
       {{nullptr, "", "k", 1, 1, 0, {8, 2, 1}}, fits, nd_range, "requires a local range of 2 x 8"},
       {{nullptr, "", "k", 1, 1, 0, {32, 16, 1}}, fits, kernel_not_supported, "at most 256"}};

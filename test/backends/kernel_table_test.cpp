@@ -220,12 +220,7 @@ class table : public cache, public backend::context {
 
   void load_image(std::string_view script) {
     const digest hash = digest_of(script);
-    image = {spoke::abi::image_format_version,
-             200,
-             kernels,
-             script.data(),
-             script.size(),
-             {hash[0], hash[1]}};
+    image = {1, 200, kernels, script.data(), script.size(), {hash[0], hash[1]}};
   }
 
   const recorded_kernel& find(const spoke::abi::launch& launch = {}, std::size_t position = 0) {

@@ -63,9 +63,12 @@ class embedded_kernel {
                 alignof(test::random_closure),
                 sub_group_size,
                 {}},
-        image_{
-            spoke::abi::image_format_version,       1, &kernel_, bitcode_.data(), bitcode_.size(),
-            {std::hash<std::string>{}(bitcode_), 0}} {
+        image_{1,
+               1,
+               &kernel_,
+               bitcode_.data(),
+               bitcode_.size(),
+               {std::hash<std::string>{}(bitcode_), 0}} {
     __spoke_register_image(&image_);
   }
   ~embedded_kernel() { __spoke_unregister_image(&image_); }

@@ -6,7 +6,8 @@
 
 namespace spoke::abi {
 
-inline constexpr std::uint32_t image_format_version = 1;
+// Version 1 is an `image` alone. Version 2 is a `detailed_image`.
+inline constexpr std::uint32_t image_format_version = 2;
 
 struct image;
 
@@ -28,6 +29,49 @@ struct image {
   const char* bitcode;
   std::uint64_t bitcode_size;
   std::uint64_t bitcode_hash[2];
+};
+
+// What a function needs, along with all that it reaches in its own image.
+struct requirements {
+  std::uint64_t aspects;  // a bit for each sycl::aspect
+  std::uint32_t import_count;
+  std::uint32_t constant_count;
+  const std::uint32_t* imports;  // both hold positions in the image's tables
+  const std::uint32_t* constants;
+};
+
+struct kernel_details {
+  const void* name_tag;    // an address that stands for the kernel's name
+  const char* attributes;  // as they would be written
+  requirements needs;
+  std::uint32_t required_dimensions;  // of `required_local_size`
+};
+
+// A SYCL_EXTERNAL function. Its host address makes the host's linker find its object file.
+struct external_function {
+  const char* symbol;
+  const void* host_address;
+};
+
+struct exported_function {
+  external_function function;
+  const char* violation;  // why no device can run it; null if it is in the bitcode
+  requirements needs;
+};
+
+// The bitcode declares the one at position N as the constant "spoke.constant.N".
+struct specialization_constant {
+  const void* id;  // the specialization_id, which starts with its default value
+  std::uint64_t size;
+};
+
+struct detailed_image {
+  image base;
+  const kernel_details* details;  // one for each kernel
+  const external_function* imports;
+  const exported_function* exports;
+  const specialization_constant* constants;
+  std::uint64_t export_count;
 };
 
 }  // namespace spoke::abi

@@ -12,7 +12,8 @@
 extern "C" const spoke::abi::kernel* __spoke_kernel(void (*entry)(const void*),
                                                     std::size_t closure_size,
                                                     std::size_t closure_alignment,
-                                                    const char* spelling) noexcept;
+                                                    const char* spelling,
+                                                    const void* name_tag) noexcept;
 
 namespace sycl::detail {
 
@@ -29,11 +30,16 @@ constexpr const char* spelling_of() {
   return __PRETTY_FUNCTION__;
 }
 
+// Has one address wherever `Name` is the same type. It is not const, so that no linker folds two.
+template <typename Name>
+inline char name_tag = 0;
+
 template <typename Name, typename Kernel, typename Body>
 const spoke::abi::kernel& kernel_of() {
-  constexpr const char* spelling =
-      spelling_of<std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>>();
-  return *__spoke_kernel(&kernel_entry<Name, Kernel, Body>, sizeof(Body), alignof(Body), spelling);
+  using name = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
+  constexpr const char* spelling = spelling_of<name>();
+  return *__spoke_kernel(&kernel_entry<Name, Kernel, Body>, sizeof(Body), alignof(Body), spelling,
+                         &name_tag<name>);
 }
 
 }  // namespace sycl::detail

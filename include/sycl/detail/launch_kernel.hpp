@@ -17,7 +17,7 @@ namespace sycl::detail {
 template <typename Kernel>
 struct single_task_body {
   Kernel kernel;
-  void operator()() const { kernel(); }
+  void operator()() const { detail::call_kernel(kernel); }
 };
 
 template <int Dimensions, typename Kernel>

@@ -6,6 +6,7 @@
 
 #include <sycl/abi/launch.hpp>
 #include <sycl/item.hpp>
+#include <sycl/kernel_handler.hpp>
 #include <sycl/nd_range.hpp>
 
 namespace sycl::detail {
@@ -33,20 +34,38 @@ spoke::abi::launch shape_of(const nd_range<Dimensions>& space) {
   return shape;
 }
 
+template <typename Kernel, typename Item, typename... Rest>
+using takes_item = std::disjunction<std::is_invocable<const Kernel&, Item&, Rest&...>,
+                                    std::is_invocable<const Kernel&, Item, Rest&...>>;
+
 // Kernels that take `auto` get the plain `item<Dimensions>`, which their helpers tend to name.
 template <int Dimensions, typename Kernel, typename... Reducers>
 using item_for =
     item<Dimensions,
-         std::disjunction_v<std::is_invocable<const Kernel&, item<Dimensions>&, Reducers&...>,
-                            std::is_invocable<const Kernel&, item<Dimensions>, Reducers&...>>>;
+         std::disjunction_v<takes_item<Kernel, item<Dimensions>, Reducers...>,
+                            takes_item<Kernel, item<Dimensions>, Reducers..., kernel_handler>>>;
 
-// A kernel may take its item by any kind of reference, as `[=](auto& i)` does.
+// A kernel may take its item by any kind of reference, as `[=](auto& i)` does. It may also
+// take a kernel_handler last.
 template <typename Kernel, typename Item, typename... Reducers>
 void call_kernel(const Kernel& kernel, Item work_item, Reducers&... reducers) {
-  if constexpr (std::is_invocable_v<const Kernel&, Item&, Reducers&...>)
+  if constexpr (std::is_invocable_v<const Kernel&, Item&, Reducers&...>) {
     kernel(work_item, reducers...);
-  else
+  } else if constexpr (takes_item<Kernel, Item, Reducers..., kernel_handler>::value) {
+    kernel_handler constants{in_kernel{}};
+    detail::call_kernel(kernel, work_item, reducers..., constants);
+  } else {
     kernel(static_cast<Item&&>(work_item), reducers...);
+  }
+}
+
+template <typename Kernel>
+void call_kernel(const Kernel& kernel) {
+  if constexpr (std::disjunction_v<std::is_invocable<const Kernel&>,
+                                   std::negation<takes_item<Kernel, kernel_handler>>>)
+    kernel();
+  else
+    detail::call_kernel(kernel, kernel_handler{in_kernel{}});
 }
 
 }  // namespace sycl::detail

@@ -2,9 +2,10 @@ spoke_embed_bitcode(device_library spoke::plugin::device_library_bitcode -Xclang
   -Wno-return-type-c-linkage)
 
 add_library(spoke_pass_plugin MODULE
-  check_device_code.cpp clone_device_code.cpp embed_image.cpp find_kernels.cpp find_violations.cpp
-  finish_host.cpp pass_plugin.cpp remove_host_features.cpp remove_long_double.cpp
-  resolve_calls.cpp symbols.cpp ${CMAKE_CURRENT_BINARY_DIR}/device_library.cpp)
+  check_device_code.cpp clone_device_code.cpp embed_image.cpp find_kernels.cpp find_requirements.cpp
+  find_violations.cpp finish_host.cpp pass_plugin.cpp read_attributes.cpp remove_host_features.cpp
+  remove_long_double.cpp resolve_calls.cpp specialization_constants.cpp symbols.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/device_library.cpp)
 target_link_libraries(spoke_pass_plugin PRIVATE spoke_ir)
 
 # Its clang symbols come from the compiler that loads it.

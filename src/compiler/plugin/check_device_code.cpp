@@ -26,10 +26,14 @@ class reporter {
       symbols_[function.getSubprogram()] = function.getName();
   }
 
+  std::string describe(const violation& found) const {
+    const frame blamed = blame(frames_of(found));
+    return (blamed.location ? line_of(*blamed.location) + ": " : "") + found.message;
+  }
+
   void report(const kernel& culprit, const violation& found) {
     const std::vector<frame> frames = frames_of(found);
-    const auto users = llvm::find_if(frames, [](const frame& each) { return each.is_users(); });
-    const frame& blamed = users == frames.end() ? frames.front() : *users;
+    const frame blamed = blame(frames);
     // One statement, such as a throw, may break several rules.
     if (!reported_.insert(blamed.location ? line_of(*blamed.location) : found.message).second)
       return;
@@ -46,6 +50,11 @@ class reporter {
   }
 
  private:
+  static frame blame(const std::vector<frame>& frames) {
+    const auto users = llvm::find_if(frames, [](const frame& each) { return each.is_users(); });
+    return users == frames.end() ? frames.front() : *users;
+  }
+
   // Innermost first.
   std::vector<frame> frames_of(const violation& found) const {
     std::vector<frame> frames;
@@ -62,27 +71,36 @@ class reporter {
   llvm::StringSet<> reported_;
 };
 
+std::vector<violation> remaining_violations(const device_root& root,
+                                            llvm::DenseSet<const llvm::Function*>& sound) {
+  std::vector<violation> violations = find_violations(*root.device_entry, sound);
+  // What the inliner adds has no line, and follows from a violation that has one.
+  const auto has_line = [](const violation& found) { return bool(found.chain[0]->getDebugLoc()); };
+  if (llvm::any_of(violations, has_line)) std::erase_if(violations, std::not_fn(has_line));
+  return violations;
+}
+
 }  // namespace
 
-void check_device_code(llvm::Module& device, std::span<const kernel> kernels,
+void check_device_code(llvm::Module& device, device_code& code,
                        llvm::FunctionAnalysisManager& analyses) {
   llvm::DenseSet<const llvm::Function*> sound;
-  std::vector<const kernel*> suspects;
-  for (const kernel& each : kernels)
-    if (!find_violations(*each.device_entry, sound).empty()) suspects.push_back(&each);
+  std::vector<device_root*> suspects = code.roots();
+  std::erase_if(suspects, [&](const device_root* root) {
+    return find_violations(*root->device_entry, sound).empty();
+  });
   if (suspects.empty()) return;
 
-  for (const kernel* suspect : suspects) resolve_calls(*suspect->device_entry, analyses);
+  for (const device_root* suspect : suspects) resolve_calls(*suspect->device_entry, analyses);
   clear_virtual_tables(device);
   reporter errors(device);
-  for (const kernel* suspect : suspects) {
-    std::vector<violation> violations = find_violations(*suspect->device_entry, sound);
-    // What the inliner adds has no line, and follows from a violation that has one.
-    const auto has_line = [](const violation& found) {
-      return bool(found.chain[0]->getDebugLoc());
-    };
-    if (llvm::any_of(violations, has_line)) std::erase_if(violations, std::not_fn(has_line));
-    for (const violation& found : violations) errors.report(*suspect, found);
+  for (const kernel& each : code.kernels)
+    for (const violation& found : remaining_violations(each, sound)) errors.report(each, found);
+  for (exported_function& each : code.exports) {
+    const std::vector<violation> violations = remaining_violations(each, sound);
+    if (violations.empty()) continue;
+    each.violation = errors.describe(violations.front());
+    each.device_entry = nullptr;
   }
 }
 

@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/ir/math_functions.hpp"
+#include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/device_library.hpp"
 #include "compiler/plugin/remove_host_features.hpp"
 #include "compiler/plugin/symbols.hpp"
@@ -85,6 +86,7 @@ class cloner final : public llvm::ValueMaterializer {
   llvm::Value* declare(llvm::Function& original) {
     const llvm::StringRef name = original.getName();
     const bool is_provided = is_provided_by_targets(name);
+    if (is_provided && original.isDeclaration()) original.removeFnAttr(external_annotation);
     if (original.isDeclarationForLinker() && !is_provided && !original.isIntrinsic())
       if (const llvm::Function* supplied = from_library(original)) return map(*supplied);
 
@@ -130,10 +132,10 @@ class cloner final : public llvm::ValueMaterializer {
 };
 
 // Visits each global once, before looking at what it uses.
-llvm::SetVector<llvm::GlobalValue*> walk(std::span<const kernel> kernels,
+llvm::SetVector<llvm::GlobalValue*> walk(device_code& code,
                                          llvm::function_ref<void(llvm::GlobalValue&)> visit) {
   llvm::SetVector<llvm::GlobalValue*> reached;
-  for (const kernel& each : kernels) reached.insert(each.device_entry);
+  for (const device_root* root : code.roots()) reached.insert(root->device_entry);
   for (std::size_t next = 0; next < reached.size(); ++next) {
     visit(*reached[next]);
     reached.insert_range(globals_used_by(*reached[next]));
@@ -143,19 +145,19 @@ llvm::SetVector<llvm::GlobalValue*> walk(std::span<const kernel> kernels,
 
 }  // namespace
 
-std::unique_ptr<llvm::Module> clone_device_code(llvm::Module& host, std::span<kernel> kernels) {
+std::unique_ptr<llvm::Module> clone_device_code(llvm::Module& host, device_code& code) {
   auto device = std::make_unique<llvm::Module>("spoke", host.getContext());
   device->setTargetTriple(host.getTargetTriple());
   device->setDataLayout(host.getDataLayout());
   cloner copies(host, *device);
-  for (kernel& each : kernels)
-    each.device_entry = llvm::cast<llvm::Function>(copies.map(*each.host_entry));
-  walk(kernels, [&](llvm::GlobalValue& clone) { copies.define(clone); });
+  for (device_root* root : code.roots())
+    root->device_entry = llvm::cast<llvm::Function>(copies.map(*root->host_entry));
+  walk(code, [&](llvm::GlobalValue& clone) { copies.define(clone); });
   return device;
 }
 
-void erase_unreached(llvm::Module& device, std::span<const kernel> kernels) {
-  const auto reached = walk(kernels, [](llvm::GlobalValue&) {});
+void erase_unreached(llvm::Module& device, device_code& code) {
+  const auto reached = walk(code, [](llvm::GlobalValue&) {});
   llvm::SmallVector<llvm::GlobalValue*> unreached;
   for (llvm::GlobalValue& global : device.global_values())
     if (!reached.contains(&global)) unreached.push_back(&global);

@@ -1,12 +1,10 @@
 // Puts the device module into the host's object file, as <sycl/abi/image.hpp> lays it out.
 #pragma once
 
-#include <span>
-
-#include "compiler/plugin/find_kernels.hpp"
+#include "compiler/plugin/device_code.hpp"
 
 namespace llvm {
-class GlobalVariable;
+class Module;
 }
 
 namespace spoke::plugin {
@@ -15,6 +13,6 @@ namespace spoke::plugin {
 // Leaves: each call to __spoke_kernel replaced by the address of a descriptor; the image
 // registered before the user's static constructors, and unregistered after their destructors.
 llvm::GlobalVariable& embed_image(llvm::Module& host, llvm::Module& device,
-                                  std::span<const kernel> kernels);
+                                  const device_code& code);
 
 }  // namespace spoke::plugin

@@ -2,77 +2,17 @@
 
 #include <optional>
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/plugin/annotations.hpp"
+#include "compiler/plugin/read_attributes.hpp"
 #include "compiler/plugin/symbols.hpp"
 
 namespace spoke::plugin {
 namespace {
-
-struct attribute {
-  llvm::StringRef name;
-  std::array<std::uint32_t, 3> sizes;
-};
-
-using attribute_map = llvm::DenseMap<const llvm::Value*, llvm::SmallVector<attribute, 1>>;
-
-std::array<std::uint32_t, 3> sizes_in(const llvm::Value* arguments) {
-  std::array<std::uint32_t, 3> sizes{};
-  if (const auto* holder = llvm::dyn_cast<llvm::GlobalVariable>(arguments))
-    for (auto [size, argument] : llvm::zip(sizes, holder->getInitializer()->operand_values()))
-      if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(argument))
-        size = number->getZExtValue();
-  return sizes;
-}
-
-// An annotation is {function, name, file, line, arguments}.
-attribute_map take_attributes(llvm::Module& host) {
-  attribute_map attributes;
-  llvm::GlobalVariable* annotations = host.getNamedGlobal("llvm.global.annotations");
-  if (annotations == nullptr) return attributes;
-  llvm::SmallVector<llvm::Constant*> others;
-  for (llvm::Value* operand : annotations->getInitializer()->operands()) {
-    auto* annotation = llvm::cast<llvm::Constant>(operand);
-    llvm::StringRef name;
-    if (llvm::getConstantStringInfo(annotation->getOperand(1), name) &&
-        name.starts_with(annotation_prefix))
-      attributes[annotation->getOperand(0)].push_back({name, sizes_in(annotation->getOperand(4))});
-    else
-      others.push_back(annotation);
-  }
-  if (others.empty())
-    annotations->eraseFromParent();
-  else
-    annotations->replaceInitializer(llvm::ConstantArray::get(
-        llvm::ArrayType::get(others[0]->getType(), others.size()), others));
-  return attributes;
-}
-
-// Only the kernel's own attributes count, not those of what it calls: the search passes through
-// Spoke's wrappers and stops at the user's code.
-void apply_attributes(const attribute_map& attributes, kernel& target) {
-  llvm::SetVector<llvm::Function*> reached;
-  reached.insert(target.host_entry);
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    llvm::Function& function = *reached[next];
-    if (const auto found = attributes.find(&function); found != attributes.end()) {
-      for (const attribute& given : found->second) {
-        if (given.name == sub_group_size_annotation)
-          target.required_sub_group_size = given.sizes[0];
-        if (given.name == work_group_size_annotation) target.required_local_size = given.sizes;
-      }
-      return;
-    }
-    if (next != 0 && !is_library_symbol(function.getName())) continue;
-    for (llvm::GlobalValue* used : globals_used_by(function))
-      if (auto* callee = llvm::dyn_cast<llvm::Function>(used)) reached.insert(callee);
-  }
-}
 
 // Takes "... [T = name]" or "... [T = (lambda at file:line:column)]".
 std::string source_name_in(llvm::StringRef spelling) {
@@ -84,25 +24,42 @@ std::string source_name_in(llvm::StringRef spelling) {
 }
 
 std::optional<kernel> read_marker(llvm::CallBase& marker) {
-  if (marker.arg_size() != 4) return std::nullopt;
+  if (marker.arg_size() != 5) return std::nullopt;
   auto* entry = llvm::dyn_cast<llvm::Function>(marker.getArgOperand(0));
   const auto* size = llvm::dyn_cast<llvm::ConstantInt>(marker.getArgOperand(1));
   const auto* alignment = llvm::dyn_cast<llvm::ConstantInt>(marker.getArgOperand(2));
+  auto* name_tag = llvm::dyn_cast<llvm::Constant>(marker.getArgOperand(4));
   llvm::StringRef spelling;
-  if (!entry || entry->isDeclaration() || !size || !alignment ||
+  if (!name_tag || !entry || entry->isDeclaration() || !size || !alignment ||
       !llvm::getConstantStringInfo(marker.getArgOperand(3), spelling))
     return std::nullopt;
-  return kernel{.marker = &marker,
-                .host_entry = entry,
-                .source_name = source_name_in(spelling),
-                .closure_size = static_cast<std::uint32_t>(size->getLimitedValue(UINT32_MAX)),
-                .closure_alignment = static_cast<std::uint32_t>(alignment->getZExtValue())};
+  kernel found;
+  found.host_entry = entry;
+  found.source_name = source_name_in(spelling);
+  found.marker = &marker;
+  found.name_tag = name_tag;
+  found.closure_size = size->getLimitedValue(UINT32_MAX);
+  found.closure_alignment = alignment->getZExtValue();
+  return found;
 }
 
-}  // namespace
+// A constructor or destructor may be called through an alias.
+std::vector<exported_function> list_exports(llvm::Module& host) {
+  std::vector<exported_function> exports;
+  for (llvm::GlobalValue& symbol : llvm::concat<llvm::GlobalValue>(host, host.aliases())) {
+    auto* function = llvm::dyn_cast_or_null<llvm::Function>(symbol.getAliaseeObject());
+    if (function == nullptr || !function->hasFnAttribute(external_annotation) ||
+        symbol.isDeclarationForLinker() || symbol.hasLocalLinkage())
+      continue;
+    exported_function& added = exports.emplace_back();
+    added.host_entry = function;
+    added.source_name = readable_name(symbol.getName());
+    added.symbol = &symbol;
+  }
+  return exports;
+}
 
-std::vector<kernel> find_kernels(llvm::Module& host) {
-  const attribute_map attributes = take_attributes(host);
+std::vector<kernel> list_kernels(llvm::Module& host, const attribute_table& attributes) {
   std::vector<kernel> kernels;
   const llvm::Function* marker = host.getFunction("__spoke_kernel");
   if (marker == nullptr) return kernels;
@@ -117,10 +74,17 @@ std::vector<kernel> find_kernels(llvm::Module& host) {
                      "installation's include directory off the command line");
         continue;
       }
-      if (!attributes.empty()) apply_attributes(attributes, *found);
+      attributes.apply_to(*found);
       kernels.push_back(std::move(*found));
     }
   return kernels;
+}
+
+}  // namespace
+
+device_code find_kernels(llvm::Module& host) {
+  const attribute_table attributes(host);
+  return {list_kernels(host, attributes), list_exports(host), {}, {}};
 }
 
 }  // namespace spoke::plugin

@@ -1,32 +1,16 @@
-// Reads what the headers and the front-end plugin say of each kernel.
+// Reads what the headers and the front-end plugin say of each kernel and SYCL_EXTERNAL function.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "compiler/plugin/device_code.hpp"
 
 namespace llvm {
-class CallBase;
-class Function;
 class Module;
-}  // namespace llvm
+}
 
 namespace spoke::plugin {
 
-struct kernel {
-  llvm::CallBase* marker = nullptr;  // the call to __spoke_kernel
-  llvm::Function* host_entry = nullptr;
-  llvm::Function* device_entry = nullptr;  // once it is cloned
-  std::string source_name;
-  std::uint32_t closure_size = 0;
-  std::uint32_t closure_alignment = 1;
-  std::uint32_t required_sub_group_size = 0;
-  std::array<std::uint32_t, 3> required_local_size{};  // by axis
-};
-
-// Lists the kernels in the order of the module.
-// Leaves: no kernel attribute among the module's annotations, where it would keep code alive.
-std::vector<kernel> find_kernels(llvm::Module& host);
+// Lists the kernels and the exports in the order of the module.
+// Leaves: none of Spoke's among the module's annotations, where they would keep code alive.
+device_code find_kernels(llvm::Module& host);
 
 }  // namespace spoke::plugin

@@ -10,7 +10,9 @@
 #include "compiler/ir/builtins.hpp"
 #include "compiler/ir/group_builtins.hpp"
 #include "compiler/ir/math_functions.hpp"
+#include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/symbols.hpp"
+#include "support/link_request.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -66,15 +68,18 @@ problem check_declaration(const llvm::Function& callee) {
   if (callee.isTargetIntrinsic())
     return "a kernel cannot use the processor-specific instruction " + quoted(callee);
   if (is_group_builtin(name)) return std::nullopt;
-  if (callee.isIntrinsic() || builtin_of(callee) || find_math_function(name) || name == "printf")
+  if (callee.isIntrinsic() || builtin_of(callee) || find_math_function(name) || name == "printf" ||
+      callee.hasFnAttribute(external_annotation))
     return std::nullopt;
   return "a kernel cannot call " + quoted(callee) +
-         ", which has no definition in this file; define it here or in a header";
+         ", which has no definition in this file; define it in a header, or declare it "
+         "SYCL_EXTERNAL";
 }
 
 problem check_variable(const llvm::GlobalVariable& variable) {
   if (problem found = check_symbol(variable.getName())) return found;
-  if (variable.hasInitializer()) return std::nullopt;
+  if (variable.hasInitializer() || variable.getName().starts_with(constant_symbol_prefix))
+    return std::nullopt;
   if (variable.isThreadLocal())
     return "a kernel cannot use the thread_local variable " + quoted(variable) +
            "; capture its value";

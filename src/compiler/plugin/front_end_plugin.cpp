@@ -31,7 +31,8 @@ struct kernel_attribute : clang::ParsedAttrInfo {
         {info::AS_CXX11, "reqd_sub_group_size"},
         {info::AS_CXX11, "reqd_work_group_size"},
         {info::AS_CXX11, "work_group_size_hint"},
-        {info::AS_CXX11, "vec_type_hint"}};
+        {info::AS_CXX11, "vec_type_hint"},
+        {info::AS_CXX11, "device_has"}};
     Spellings = spellings;
     NumArgs = 1;
     OptArgs = 15;  // any number

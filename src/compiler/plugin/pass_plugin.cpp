@@ -7,7 +7,9 @@
 #include "compiler/plugin/clone_device_code.hpp"
 #include "compiler/plugin/embed_image.hpp"
 #include "compiler/plugin/find_kernels.hpp"
+#include "compiler/plugin/find_requirements.hpp"
 #include "compiler/plugin/finish_host.hpp"
+#include "compiler/plugin/specialization_constants.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -20,26 +22,32 @@ struct embed_pass : llvm::PassInfoMixin<embed_pass> {
   static bool isRequired() { return true; }
 
   llvm::PreservedAnalyses run(llvm::Module& host, llvm::ModuleAnalysisManager& analyses) const {
-    std::vector<kernel> kernels = find_kernels(host);
-    if (!kernels.empty())
+    device_code code = find_kernels(host);
+    code.constants = declare_constants(host);
+    if (code.kernels.empty() && code.exports.empty())
+      restore_constants(code.constants);
+    else
       move_to_image(
-          host, kernels,
+          host, code,
           analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(host).getManager());
     define_host_builtins(host);  // last: only what the host still calls needs a body
     return llvm::PreservedAnalyses::none();
   }
 
-  void move_to_image(llvm::Module& host, std::span<kernel> kernels,
+  void move_to_image(llvm::Module& host, device_code& code,
                      llvm::FunctionAnalysisManager& analyses) const {
-    const std::unique_ptr<llvm::Module> device = clone_device_code(host, kernels);
-    check_device_code(*device, kernels, analyses);
-    erase_unreached(*device, kernels);  // after the check, which may inline
+    const std::unique_ptr<llvm::Module> device = clone_device_code(host, code);
+    restore_constants(code.constants);
+    find_declared_aspects(host, code);
+    check_device_code(*device, code, analyses);
+    erase_unreached(*device, code);  // after the check, which may inline
+    find_requirements(host, code);
 
     llvm::SmallVector<llvm::GlobalValue*> marked;
-    for (const kernel& each : kernels)
+    for (const kernel& each : code.kernels)
       for (llvm::Value* operand : each.marker->operands())
         if (auto* global = llvm::dyn_cast<llvm::GlobalValue>(operand)) marked.push_back(global);
-    llvm::GlobalVariable& descriptors = embed_image(host, *device, kernels);
+    llvm::GlobalVariable& descriptors = embed_image(host, *device, code);
     erase_unused(marked);
     hide_launchers(descriptors);
     if (prints_image) device->print(llvm::outs(), nullptr);

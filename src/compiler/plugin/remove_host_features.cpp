@@ -11,6 +11,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/symbols.hpp"
 
 namespace spoke::plugin {
@@ -21,6 +22,8 @@ llvm::AttributeList without_host_attributes(llvm::LLVMContext& context,
   using enum llvm::Attribute::AttrKind;
   llvm::AttrBuilder portable(context);
   for (const auto kind : {AlwaysInline, Convergent, Memory, MustProgress, NoReturn, WillReturn})
+    if (attributes.hasFnAttr(kind)) portable.addAttribute(attributes.getFnAttr(kind));
+  for (const llvm::StringRef kind : {device_has_annotation, external_annotation})
     if (attributes.hasFnAttr(kind)) portable.addAttribute(attributes.getFnAttr(kind));
   portable.addAttribute(NoUnwind);
   return attributes.removeFnAttributes(context).addFnAttributes(context, portable);

@@ -58,13 +58,14 @@ const code_store& code_store::installed() {
   return *store;
 }
 
-stored_code code_store::get(const compile_request& request, const digest& bitcode_hash) const {
-  if (!cache_) return {compiler_.compile(request), {}};
+stored_code code_store::get(const compile_request& request, const digest& bitcode_hash,
+                            const link_request* link) const {
+  if (!cache_) return {compiler_.compile(request, link), {}};
   const digest key = key_of(request, bitcode_hash);
   if (reads_cache_)
     if (std::optional<compiled_kernel> found = cache_->read(key))
       return {std::move(*found), cache_->file_of(key)};
-  stored_code made{compiler_.compile(request), {}};
+  stored_code made{compiler_.compile(request, link), {}};
   if (cache_->write(key, made.compiled)) made.file = cache_->file_of(key);
   return made;
 }

@@ -26,7 +26,9 @@ class code_store {
   // The store of the compiler that was installed with this library.
   static const code_store& installed();
 
-  stored_code get(const compile_request& request, const digest& bitcode_hash) const;
+  // With `link`, the hash covers that too.
+  stored_code get(const compile_request& request, const digest& bitcode_hash,
+                  const link_request* link = nullptr) const;
 
   // What a device's driver made of the code for a request.
   std::optional<compiled_kernel> find_driver_binary(const compile_request& request,

@@ -50,9 +50,6 @@ std::optional<std::string> gnu_build_id(std::string_view elf) {
   return std::nullopt;
 }
 
-using compile_function = decltype(spoke_compile);
-constexpr const char* compile_symbol = "spoke_compile";
-
 struct reply {
   compiled_kernel result;
   std::string message;
@@ -65,7 +62,7 @@ std::atomic<bool> is_exiting = false;
 // PoCL makes its LLVM and clang global, and their templates would take the place of our LLVM's.
 bool has_global_llvm() { return dlsym(RTLD_DEFAULT, "LLVMContextCreate") != nullptr; }
 
-compile_function* open_own_copy(const std::filesystem::path& file) {
+void* open_own_copy(const std::filesystem::path& file, const char* symbol) {
   static void* const library = [&] {
     void* const handle = dlmopen(LM_ID_NEWLM, file.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (handle == nullptr)
@@ -73,7 +70,7 @@ compile_function* open_own_copy(const std::filesystem::path& file) {
            dlerror());
     return handle;
   }();
-  return reinterpret_cast<compile_function*>(dlsym(library, compile_symbol));
+  return dlsym(library, symbol);
 }
 
 }  // namespace
@@ -87,12 +84,14 @@ std::optional<std::string> compiler_library::identity() const {
   return fmt::format("{:x} {:x}", hash[0], hash[1]);
 }
 
-compiled_kernel compiler_library::compile(const compile_request& request) const {
+compiled_kernel compiler_library::compile(const compile_request& request,
+                                          const link_request* link) const {
   const bool needs_own_copy = is_exiting.load() || has_global_llvm();
-  compile_function* entry = nullptr;
+  const char* const symbol = link != nullptr ? "spoke_link_and_compile" : "spoke_compile";
+  void* entry = nullptr;
   try {
-    entry = needs_own_copy ? open_own_copy(file_)
-                           : shared_library(file_).require<compile_function>(compile_symbol);
+    entry =
+        needs_own_copy ? open_own_copy(file_, symbol) : shared_library(file_).require<void>(symbol);
   } catch (const error& cause) {
     fail(error_kind::build,
          "kernel '{}' has to be compiled, but Spoke {}. Check that the installation is whole, and "
@@ -103,7 +102,11 @@ compiled_kernel compiler_library::compile(const compile_request& request) const 
   // The copy has a heap of its own, so its strings cannot be freed here.
   const std::unique_ptr<reply, void (*)(reply*)> answer(
       new reply, needs_own_copy ? +[](reply*) {} : +[](reply* made) { delete made; });
-  const bool has_compiled = entry(request, answer->result, answer->message);
+  const bool has_compiled = link != nullptr
+                                ? reinterpret_cast<decltype(&spoke_link_and_compile)>(entry)(
+                                      *link, request, answer->result, answer->message)
+                                : reinterpret_cast<decltype(&spoke_compile)>(entry)(
+                                      request, answer->result, answer->message);
   // Any compilation may have made more static objects, and this must run before their destructors.
   std::atexit([] { is_exiting.store(true); });
   if (!has_compiled)

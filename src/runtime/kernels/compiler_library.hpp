@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "support/compile_request.hpp"
+#include "support/link_request.hpp"
 
 namespace spoke::runtime {
 
@@ -19,7 +19,7 @@ class compiler_library {
   // cannot be read.
   std::optional<std::string> identity() const;
 
-  compiled_kernel compile(const compile_request& request) const;
+  compiled_kernel compile(const compile_request& request, const link_request* link = nullptr) const;
 
  private:
   std::filesystem::path file_;

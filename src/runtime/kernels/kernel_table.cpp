@@ -4,6 +4,7 @@
 
 #include "runtime/kernels/code_store.hpp"
 #include "runtime/kernels/kernel_index.hpp"
+#include "runtime/kernels/linkage.hpp"
 #include "support/error.hpp"
 
 namespace spoke::runtime {
@@ -33,9 +34,25 @@ kernel_variant exact_variant(const abi::launch& launch) {
 
 [[noreturn]] void refuse_format(const abi::image& image) {
   fail(error_kind::kernel_not_supported,
-       "this program holds its kernels in format {}, but this libspoke.so reads format {}. Run it "
-       "with the Spoke that built it, or build it again.",
+       "this program holds its kernels in format {}, but this libspoke.so reads formats up to {}. "
+       "Run "
+       "it with the Spoke that built it, or build it again.",
        image.format_version, abi::image_format_version);
+}
+
+kernel_identity identity_of(const abi::kernel& kernel) {
+  if (!is_readable(*kernel.owner)) refuse_format(*kernel.owner);
+  return kernel_identity(kernel);
+}
+
+kernel_identity identity_of(const abi::kernel& kernel, const linkage& linked) {
+  kernel_identity identity = identity_of(kernel);
+  identity.bitcode_hash = linked.hash();
+  if (linked.closure_by_address()) {
+    identity.closure_size = sizeof(void*);
+    identity.closure_alignment = alignof(void*);
+  }
+  return identity;
 }
 
 }  // namespace
@@ -47,12 +64,23 @@ struct kernel_table::state {
   kernel_index index{};
   std::mutex adding{};
 
-  variant_entry& entry_for(const abi::kernel& kernel, const kernel_variant& exact) {
-    const std::lock_guard lock(adding);
-    return index.find_or_add(kernel_identity(kernel)).find_or_add(exact);
+  const loaded_kernel& find(const abi::kernel& kernel, const kernel_identity& identity,
+                            const kernel_variant& exact, const linkage* linked) {
+    if (const kernel_entry* const known = index.find(identity)) {
+      const variant_entry* const entry = known->find(exact);
+      if (entry != nullptr && entry->is_loaded.load(std::memory_order_acquire))
+        return entry->loaded;
+    }
+    return load(kernel, identity, exact, linked);
   }
 
-  loaded_kernel build(const compile_request& request, const digest& bitcode_hash) {
+  variant_entry& entry_for(const kernel_identity& identity, const kernel_variant& exact) {
+    const std::lock_guard lock(adding);
+    return index.find_or_add(identity).find_or_add(exact);
+  }
+
+  loaded_kernel build(const compile_request& request, const digest& bitcode_hash,
+                      const linkage* linked) {
     const code_store& codes = store != nullptr ? *store : code_store::installed();
     const bool keeps_binary = device.gains_from_kept_binaries();
     if (keeps_binary)
@@ -60,7 +88,8 @@ struct kernel_table::state {
         if (auto code = context.load_driver_binary(device, request, *kept))
           return {std::move(code), kept->properties};
 
-    const stored_code code = codes.get(request, bitcode_hash);
+    const link_request link = linked != nullptr ? linked->request() : link_request{};
+    const stored_code code = codes.get(request, bitcode_hash, linked != nullptr ? &link : nullptr);
     loaded_kernel loaded{context.load(device, request, code.compiled, code.file),
                          code.compiled.properties};
     if (keeps_binary)
@@ -71,22 +100,23 @@ struct kernel_table::state {
 
   // Only threads that want the same variant wait here. After a failure, the next one tries again.
   [[gnu::noinline]] const loaded_kernel& load(const abi::kernel& kernel,
-                                              const abi::launch& launch) {
-    variant_entry& entry = entry_for(kernel, exact_variant(launch));
+                                              const kernel_identity& identity,
+                                              const kernel_variant& exact, const linkage* linked) {
+    variant_entry& entry = entry_for(identity, exact);
     const std::lock_guard lock(entry.loading);
     if (entry.is_loaded.load()) return entry.loaded;
 
     const compile_request request{.bitcode = {kernel.owner->bitcode, kernel.owner->bitcode_size},
                                   .symbol = kernel.symbol,
                                   .source_name = kernel.source_name,
-                                  .closure_size = kernel.closure_size,
-                                  .closure_alignment = kernel.closure_alignment,
+                                  .closure_size = identity.closure_size,
+                                  .closure_alignment = identity.closure_alignment,
                                   .sub_group_size = kernel.required_sub_group_size != 0
                                                         ? kernel.required_sub_group_size
                                                         : device.info().default_sub_group_size,
                                   .variant = entry.variant,
                                   .target = device.target()};
-    entry.loaded = build(request, kernel_identity(kernel).bitcode_hash);
+    entry.loaded = build(request, identity.bitcode_hash, linked);
     entry.is_loaded.store(true);
     return entry.loaded;
   }
@@ -99,16 +129,17 @@ kernel_table::kernel_table(backend::context& context, backend::device& device,
 kernel_table::~kernel_table() = default;
 
 const loaded_kernel& kernel_table::find(const abi::kernel& kernel, const abi::launch& launch) {
-  if (kernel.owner->format_version != abi::image_format_version) refuse_format(*kernel.owner);
-  if (const kernel_entry* const known = state_->index.find(kernel_identity(kernel))) {
-    const variant_entry* const entry = known->find(exact_variant(launch));
-    if (entry != nullptr && entry->is_loaded.load(std::memory_order_acquire)) return entry->loaded;
-  }
-  return state_->load(kernel, launch);
+  return state_->find(kernel, identity_of(kernel), exact_variant(launch), nullptr);
+}
+
+const loaded_kernel& kernel_table::find(const abi::kernel& kernel, const abi::launch& launch,
+                                        const linkage& linked) {
+  return state_->find(kernel, identity_of(kernel, linked), exact_variant(launch), &linked);
+}
+
+const loaded_kernel& kernel_table::find_general(const abi::kernel& kernel, const linkage& linked) {
+  return state_->find(kernel, identity_of(kernel, linked),
+                      {.kind = launch_kind::nd_range, .dimensions = 3}, &linked);
 }
 
 }  // namespace spoke::runtime
-
-// A launch names its image, and tables keep no pointer into one, so neither event needs a record.
-void __spoke_register_image(const spoke::abi::image*) noexcept {}
-void __spoke_unregister_image(const spoke::abi::image*) noexcept {}

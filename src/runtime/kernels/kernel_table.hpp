@@ -11,6 +11,7 @@
 namespace spoke::runtime {
 
 class code_store;
+class linkage;
 
 struct loaded_kernel {
   std::unique_ptr<backend::kernel> code;
@@ -28,6 +29,11 @@ class kernel_table {
   // The variant that suits `launch`, which is within the device's limits. The result lives as long
   // as the table, even if the kernel's image is unloaded. Allocates nothing once it is in memory.
   const loaded_kernel& find(const abi::kernel& kernel, const abi::launch& launch);
+  const loaded_kernel& find(const abi::kernel& kernel, const abi::launch& launch,
+                            const linkage& linked);
+
+  // The variant that assumes nothing, for questions about a kernel.
+  const loaded_kernel& find_general(const abi::kernel& kernel, const linkage& linked);
 
  private:
   struct state;

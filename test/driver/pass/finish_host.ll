@@ -21,7 +21,7 @@ define linkonce_odr void @also_on_host() {
 
 ; CHECK: define linkonce_odr hidden ptr @launch(
 define linkonce_odr ptr @launch() {
-  %kernel = call ptr @__spoke_kernel(ptr @entry, i64 1, i64 1, ptr @spelling)
+  %kernel = call ptr @__spoke_kernel(ptr @entry, i64 1, i64 1, ptr @spelling, ptr null)
   ret ptr %kernel
 }
 
@@ -56,4 +56,4 @@ declare i32 @__spoke_atomic_update_i32(ptr, i32, i32, i32, i32)
 declare i64 @__spoke_atomic_compare_exchange_i64(ptr, i64, i64, i32, i32, i32)
 
 declare void @__spoke_barrier(i32)
-declare ptr @__spoke_kernel(ptr, i64, i64, ptr)
+declare ptr @__spoke_kernel(ptr, i64, i64, ptr, ptr)

@@ -79,9 +79,9 @@ declare void @abort()
 attributes #0 = { noinline optnone sspstrong sanitize_address "target-cpu"="skylake-avx512" }
 
 @spelling = private constant [8 x i8] c"[T = k]\00"
-declare ptr @__spoke_kernel(ptr, i64, i64, ptr)
+declare ptr @__spoke_kernel(ptr, i64, i64, ptr, ptr)
 
 define ptr @launch() {
-  %kernel = call ptr @__spoke_kernel(ptr @entry, i64 16, i64 8, ptr @spelling)
+  %kernel = call ptr @__spoke_kernel(ptr @entry, i64 16, i64 8, ptr @spelling, ptr null)
   ret ptr %kernel
 }

@@ -39,9 +39,9 @@ define linkonce_odr float @__spoke_math_native_sin(float %x) {
 declare void @undefined()
 
 @spelling = private constant [8 x i8] c"[T = k]\00"
-declare ptr @__spoke_kernel(ptr, i64, i64, ptr)
+declare ptr @__spoke_kernel(ptr, i64, i64, ptr, ptr)
 
 define ptr @launch() {
-  %kernel = call ptr @__spoke_kernel(ptr @entry, i64 16, i64 8, ptr @spelling)
+  %kernel = call ptr @__spoke_kernel(ptr @entry, i64 16, i64 8, ptr @spelling, ptr null)
   ret ptr %kernel
 }

@@ -1,0 +1,86 @@
+#include "compiler/jit/link_images.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+
+#include "compiler/jit/diagnostics.hpp"
+#include "support/error.hpp"
+
+namespace spoke {
+namespace {
+
+std::unique_ptr<llvm::Module> read_input(const link_input& input, llvm::LLVMContext& context) {
+  auto image = llvm::getLazyBitcodeModule({input.bitcode, "image"}, context);
+  if (!image)
+    fail(error_kind::build, "its embedded code cannot be read ({}). Rebuild the program",
+         llvm::toString(image.takeError()));
+  // Another image may have a different function under the name of one that is not asked for.
+  for (llvm::Function& function : **image)
+    if (!function.isDeclaration() &&
+        !llvm::is_contained(input.symbols, std::string_view(function.getName())))
+      function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  for (const auto& [position, bytes] : input.constants) {
+    llvm::GlobalVariable* constant =
+        (*image)->getNamedGlobal(std::string(constant_symbol_prefix) + std::to_string(position));
+    if (constant == nullptr)
+      fail(error_kind::build, "its embedded code lacks a constant. Rebuild the program");
+    constant->setInitializer(llvm::ConstantDataArray::getString(context, bytes, false));
+    constant->setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+  return std::move(*image);
+}
+
+// Puts `entry(pointer) { old_entry(*pointer); }` under the entry's name.
+void take_closure_by_address(llvm::Function& inner, const link_request& request) {
+  llvm::LLVMContext& context = inner.getContext();
+  llvm::Function* outer = llvm::Function::Create(
+      inner.getFunctionType(), llvm::GlobalValue::ExternalLinkage, "", inner.getParent());
+  outer->takeName(&inner);
+  outer->setDoesNotThrow();
+  inner.setLinkage(llvm::GlobalValue::InternalLinkage);
+  llvm::AttrBuilder facts(context);
+  inner.getArg(0)->addAttrs(facts.addAttribute(llvm::Attribute::NoAlias)
+                                .addDereferenceableAttr(request.closure_size)
+                                .addAlignmentAttr(request.closure_alignment));
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "", outer));
+  builder.CreateCall(&inner, builder.CreateLoad(builder.getPtrTy(), outer->getArg(0)));
+  builder.CreateRetVoid();
+}
+
+}  // namespace
+
+std::string link_images(const link_request& request, std::string_view entry) {
+  llvm::LLVMContext context;
+  const diagnostic_log log(context);
+  llvm::Module linked("linked", context);
+
+  // Linking against declarations reads only what they reach. With all of them there from the
+  // start, two images may call each other.
+  std::vector<std::unique_ptr<llvm::Module>> images;
+  for (const link_input& input : request.inputs) {
+    const llvm::Module& image = *images.emplace_back(read_input(input, context));
+    for (const std::string_view symbol : input.symbols) {
+      const llvm::Function* function = image.getFunction(symbol);
+      if (function == nullptr)
+        fail(error_kind::build, "its embedded code lacks {}. Rebuild the program", symbol);
+      linked.getOrInsertFunction(symbol, function->getFunctionType());
+    }
+  }
+  for (std::unique_ptr<llvm::Module>& image : images)
+    if (llvm::Linker::linkModules(linked, std::move(image), llvm::Linker::LinkOnlyNeeded)) {
+      log.throw_if_failed();
+      fail(error_kind::build, "its embedded code is damaged. Rebuild the program");
+    }
+  if (request.closure_by_address) take_closure_by_address(*linked.getFunction(entry), request);
+
+  llvm::SmallVector<char, 0> bytes;
+  llvm::BitcodeWriter writer(bytes);
+  writer.writeModule(linked);
+  writer.writeStrtab();
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace spoke

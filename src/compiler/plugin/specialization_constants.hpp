@@ -1,0 +1,19 @@
+// Gives each specialisation constant a symbol, whose value the run-time compiler fills in:
+//
+//   __spoke_specialization_constant(&id, 4, 4)   =>   @spoke.constant.0
+#pragma once
+
+#include "compiler/plugin/device_code.hpp"
+
+namespace llvm {
+class Module;
+}
+
+namespace spoke::plugin {
+
+std::vector<specialization_constant> declare_constants(llvm::Module& host);
+
+// Once the device has its copy of the code, the host's reads the default values.
+void restore_constants(const std::vector<specialization_constant>& constants);
+
+}  // namespace spoke::plugin

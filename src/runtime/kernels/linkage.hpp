@@ -1,0 +1,36 @@
+// A kernel whose image is not all that its code depends on.
+#pragma once
+
+#include <memory>
+
+#include "runtime/kernels/constant_values.hpp"
+#include "runtime/kernels/image_registry.hpp"
+#include "support/link_request.hpp"
+
+namespace spoke::runtime {
+
+class linkage {
+ public:
+  // Throws if the kernel cannot be linked. `values` may be null, and outlives this object.
+  linkage(const abi::kernel& kernel, const constant_values* values, bool closure_by_address);
+
+  std::uint64_t aspects() const { return program_->aspects; }
+  bool closure_by_address() const { return closure_by_address_; }
+
+  // Covers all that `request` gives.
+  digest hash() const;
+  link_request request() const;
+
+ private:
+  std::string_view value_of(const program::part& part, std::uint32_t position) const;
+
+  const abi::kernel& kernel_;
+  std::shared_ptr<const program> program_;
+  const constant_values* values_;
+  bool closure_by_address_;
+};
+
+// Throws errc::build if `linked`, the kernel's program, has a problem.
+void require_linked(const abi::kernel& kernel, const program& linked);
+
+}  // namespace spoke::runtime
