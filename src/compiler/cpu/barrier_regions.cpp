@@ -52,7 +52,7 @@ bool can_recompute(const llvm::Value* value, int& budget) {
       instruction->hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
       (llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::CmpInst, llvm::GetElementPtrInst,
                  llvm::SelectInst, llvm::InsertElementInst, llvm::ShuffleVectorInst,
-                 llvm::MinMaxIntrinsic>(instruction) &&
+                 llvm::FreezeInst, llvm::MinMaxIntrinsic>(instruction) &&
        !instruction->isIntDivRem());
   return is_cheap && budget >= 0 &&
          llvm::all_of(instruction->operands(),

@@ -6,6 +6,7 @@
 
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/ir/builtins.hpp"
+#include "compiler/jit/group_steps.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -50,7 +51,8 @@ std::optional<shape> vector_source(const llvm::Value& value, const shape_analysi
           ? is_parameter(value, parameter::vector) || is_parameter(value, parameter::active_lanes)
           : llvm::isa<llvm::AllocaInst>(value) ||
                 (instruction->mayReadOrWriteMemory() &&
-                 !instruction->hasMetadata(llvm::LLVMContext::MD_invariant_load));
+                 !instruction->hasMetadata(llvm::LLVMContext::MD_invariant_load) &&
+                 !instruction->hasMetadata(same_in_group_mark));
   return differs ? std::optional(shape::varying()) : std::nullopt;
 }
 

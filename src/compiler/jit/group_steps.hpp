@@ -10,6 +10,9 @@ namespace spoke {
 // The address space of a work-group's local memory, in PTX and in SPIR-V.
 inline constexpr unsigned group_space = 3;
 
+// The metadata of a load that gives all work-items of a group the same value.
+inline constexpr llvm::StringLiteral same_in_group_mark = "spoke.same_in_group";
+
 // Needs:  `entry` alone.
 // Leaves: plain values in place of `remember`, `recall` and `offset`. An offset is 0 in a variant
 //         with small indices.
@@ -23,8 +26,8 @@ void resolve_places(kernel_module& kernel);
 //         and other kernels have none.
 void share_group_variables(kernel_module& kernel);
 
-// The second half. Every work-item runs a stretch of the group's scope that has no side effects.
-// The leader alone runs any other, and tells the rest what it computed and where to go on:
+// The second half. The leader alone runs what has side effects in the group's scope, and tells the
+// rest what it computed and where to go on. Every work-item runs the remainder:
 //
 //   a; items { b }; c;   =>   if (leader) a;  barrier;  b;  barrier;  if (leader) c;
 //

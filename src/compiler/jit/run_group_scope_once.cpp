@@ -1,16 +1,18 @@
+#include <set>
+
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/ir/builtins.hpp"
 #include "compiler/ir/group_builtins.hpp"
 #include "compiler/jit/common_steps.hpp"
 #include "compiler/jit/group_steps.hpp"
+#include "compiler/jit/leader_sections.hpp"
 #include "compiler/jit/pass_runner.hpp"
 #include "support/error.hpp"
 
@@ -25,6 +27,23 @@ using llvm::Instruction;
 // PTX can declare no more.
 constexpr std::uint64_t max_static_shared_bytes = 47 << 10;
 
+using value_set = llvm::SmallPtrSet<const llvm::Value*, 16>;
+
+// The blocks that can follow any of `starts`, by way of those in `through` alone.
+block_set after(const block_set& starts, const block_set& through) {
+  block_set found;
+  for (BasicBlock* start : starts) found.insert_range(llvm::successors(start));
+  for (std::size_t next = 0; next < found.size(); ++next)
+    if (through.contains(found[next])) found.insert_range(llvm::successors(found[next]));
+  return found;
+}
+
+block_set after(BasicBlock* start, const block_set& through) {
+  block_set starts;
+  starts.insert(start);
+  return after(starts, through);
+}
+
 // The group's scope has nobody to wait for.
 void erase_barriers(const block_set& group_scope) {
   for (BasicBlock* block : group_scope)
@@ -37,6 +56,17 @@ void erase_barriers(const block_set& group_scope) {
         fail(error_kind::build,
              "it calls a group function inside parallel_for_work_group, whose code runs once for "
              "the whole group. Launch it over an nd_range instead");
+    }
+}
+
+// What follows a block's last side effect need not be left to the leader.
+void split_after_effects(const block_set& group_scope) {
+  for (BasicBlock* block : group_scope)
+    for (Instruction& instruction : llvm::reverse(*block)) {
+      if (!instruction.mayHaveSideEffects()) continue;
+      if (!llvm::isa<llvm::UnreachableInst>(block->getTerminator()))
+        block->splitBasicBlock(instruction.getNextNode());
+      break;
     }
 }
 
@@ -55,7 +85,7 @@ void hoist_invariants(llvm::Function& entry, const block_set& group_scope) {
     return computed == nullptr || computed->getParent() == &start;
   };
   for (BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&entry)) {
-    if (block == &start || !group_scope.contains(block)) continue;
+    if (!group_scope.contains(block)) continue;
     for (Instruction& instruction : llvm::make_early_inc_range(*block))
       if (can_move(instruction) && llvm::all_of(instruction.operand_values(), is_available)) {
         if (llvm::isa<llvm::LoadInst>(instruction)) instruction.dropUBImplyingAttrsAndMetadata();
@@ -65,7 +95,7 @@ void hoist_invariants(llvm::Function& entry, const block_set& group_scope) {
 }
 
 // Puts each value that leaves its block in a private variable, so that blocks can be copied.
-llvm::SmallPtrSet<const llvm::Value*, 16> demote_values(llvm::ArrayRef<BasicBlock*> blocks) {
+value_set demote_values(llvm::ArrayRef<BasicBlock*> blocks) {
   llvm::SmallVector<Instruction*> values;
   llvm::SmallVector<llvm::PHINode*> phis;
   for (BasicBlock* block : blocks)
@@ -77,168 +107,145 @@ llvm::SmallPtrSet<const llvm::Value*, 16> demote_values(llvm::ArrayRef<BasicBloc
           }))
         values.push_back(&value);
     }
-  llvm::SmallPtrSet<const llvm::Value*, 16> variables;
+  value_set variables;
   for (Instruction* value : values) variables.insert(llvm::DemoteRegToStack(*value));
   for (llvm::PHINode* phi : phis) variables.insert(llvm::DemotePHIToStack(phi));
   variables.erase(nullptr);
   return variables;
 }
 
-// All of the group's scope that can run after `previous` and before the next `begin_items`.
-struct stretch {
-  BasicBlock* previous;  // the entry block, or one with an `end_items`
-  block_set blocks;
-  block_set exits;                              // each starts with a `begin_items`
-  llvm::SmallSetVector<AllocaInst*, 8> values;  // the demoted ones that it sets
-  bool has_effects = false;
-  bool reads_memory = false;
-};
-
-stretch stretch_after(BasicBlock& previous, const block_set& group_scope,
-                      const llvm::SmallPtrSetImpl<const llvm::Value*>& demoted) {
-  stretch found{&previous, {}, {}, {}};
-  found.blocks.insert(previous.getSingleSuccessor());
-  for (std::size_t next = 0; next < found.blocks.size(); ++next) {
-    for (Instruction& instruction : *found.blocks[next]) {
-      llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
-      if (address == nullptr || !demoted.contains(address)) {
-        found.has_effects |= instruction.mayHaveSideEffects();
-        found.reads_memory |= instruction.mayReadFromMemory();
-      } else if (llvm::isa<llvm::StoreInst>(instruction)) {
-        found.values.insert(llvm::cast<AllocaInst>(address));
-      }
-    }
-    for (BasicBlock* successor : llvm::successors(found.blocks[next]))
-      (group_scope.contains(successor) ? found.blocks : found.exits).insert(successor);
-  }
-  return found;
-}
-
-void add_barrier(llvm::IRBuilderBase& builder) {
-  call_builtin(builder, builtin::barrier, builder.getVoidTy(),
-               {builder.getInt32(static_cast<unsigned>(abi::scope::work_group))});
-}
-
-class leader_sections {
+// Decides which blocks of the group's scope every work-item runs, and which only the leader.
+class division_of_work {
  public:
-  explicit leader_sections(llvm::Function& entry)
-      : entry_(entry),
-        builder_(entry.getEntryBlock().getTerminator()),
-        may_fail_(!calls_to(builtin::fail, entry).empty()),
-        exit_slot_(add_slot(builder_.getInt32Ty())) {
-    llvm::SmallVector<llvm::Value*> ids;
-    for (unsigned axis = 0; axis < 3; ++axis)
-      ids.push_back(call_builtin(builder_, builtin::local_id, builder_.getInt64Ty(),
-                                 {builder_.getInt32(axis)}));
-    is_leader_ = builder_.CreateIsNull(builder_.CreateOr(ids));
-  }
-
-  // Exit 0 ends the kernel.
-  void add(const stretch& code) {
-    BasicBlock* join = new_block("join");
-    llvm::ValueToValueMapTy copies;
-    for (const auto [index, exit] : llvm::enumerate(code.exits))
-      copies[exit] = leave(code, index + 1, join);
-    BasicBlock* finish = leave(code, 0, join);
-
-    llvm::SmallVector<BasicBlock*> blocks;
-    for (BasicBlock* block : code.blocks) {
-      blocks.push_back(llvm::CloneBasicBlock(block, copies, ".leader", &entry_));
-      copies[block] = blocks.back();
-    }
-    llvm::remapInstructionsInBlocks(blocks, copies);
-    bool returns = false;
-    for (BasicBlock* block : blocks)
-      if (llvm::isa<llvm::ReturnInst>(block->getTerminator())) {
-        llvm::ReplaceInstWithInst(block->getTerminator(), llvm::BranchInst::Create(finish));
-        returns = true;
+  division_of_work(const block_set& group_scope, const value_set& demoted) : demoted_(demoted) {
+    for (BasicBlock* block : group_scope) {
+      for (Instruction& instruction : *block) {
+        if (is_private_access(instruction)) continue;
+        if (instruction.mayHaveSideEffects()) with_effects_.insert(block);
+        if (instruction.mayReadFromMemory()) with_reads_.insert(block);
       }
-
-    BasicBlock* start = new_block("leader");
-    if (may_fail_) builder_.CreateStore(builder_.getInt32(0), exit_slot_);
-    builder_.CreateBr(blocks.front());
-    llvm::ReplaceInstWithInst(code.previous->getTerminator(),
-                              llvm::BranchInst::Create(start, join, is_leader_));
-    follow_leader(code, *join, returns || may_fail_);
+      ahead_[block] = after(block, group_scope);
+    }
+    for (BasicBlock* block : group_scope) (is_common(block) ? common_ : for_leader_).insert(block);
   }
 
-  // Once the values are in registers, it shows which of them nobody wants.
-  void erase_unread_slots() {
-    for (llvm::Constant* slot : slots_)
-      if (llvm::all_of(slot->users(), llvm::IsaPred<llvm::StoreInst>))
-        while (!slot->use_empty()) llvm::cast<Instruction>(slot->user_back())->eraseFromParent();
+  const block_set& common() const { return common_; }
+  const block_set& for_leader() const { return for_leader_; }
+  bool reads_memory(BasicBlock* block) const { return with_reads_.contains(block); }
+
+  // Whether the kernel ends from here on with no more to do.
+  bool is_idle(BasicBlock* block) const {
+    const auto found = ahead_.find(block);
+    return found != ahead_.end() && !leads_to_effects(block) &&
+           llvm::all_of(found->second, [&](BasicBlock* next) { return ahead_.contains(next); });
+  }
+
+  leader_section section_from(BasicBlock* start) const {
+    leader_section section;
+    section.blocks.insert(start);
+    for (BasicBlock* block : after(start, for_leader_))
+      (for_leader_.contains(block) ? section.blocks : section.exits).insert(block);
+    section.is_last = llvm::all_of(section.exits, [&](BasicBlock* exit) { return is_idle(exit); });
+    for (BasicBlock* block : section.blocks)
+      for (Instruction& instruction : *block)
+        if (llvm::isa<llvm::StoreInst>(instruction) && is_private_access(instruction))
+          section.values.insert(llvm::cast<AllocaInst>(instruction.getOperand(1)));
+    return section;
   }
 
  private:
-  BasicBlock* new_block(const char* name) {
-    builder_.SetInsertPoint(BasicBlock::Create(entry_.getContext(), name, &entry_));
-    return builder_.GetInsertBlock();
+  bool is_private_access(Instruction& instruction) const {
+    return demoted_.contains(llvm::getLoadStorePointerOperand(&instruction));
   }
 
-  llvm::Constant* add_slot(llvm::Type* type) {
-    const llvm::DataLayout& layout = entry_.getDataLayout();
-    return slots_.emplace_back(add_group_variable(
-        *entry_.getParent(), layout.getTypeAllocSize(type), layout.getABITypeAlign(type)));
+  bool leads_to_effects(BasicBlock* block) const {
+    return with_effects_.contains(block) ||
+           llvm::any_of(ahead_.find(block)->second,
+                        [&](BasicBlock* next) { return with_effects_.contains(next); });
   }
 
-  // SPIR-V has no booleans in memory.
-  llvm::Type* stored_type(const AllocaInst& value) {
-    llvm::Type* type = value.getAllocatedType();
-    return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type;
-  }
-
-  llvm::Constant* slot_for(const AllocaInst& value) {
-    llvm::Constant*& slot = slot_of_value_[&value];
-    if (slot == nullptr) slot = add_slot(stored_type(value));
-    return slot;
-  }
-
-  BasicBlock* leave(const stretch& code, unsigned exit, BasicBlock* join) {
-    BasicBlock* block = new_block("leave");
-    if (exit != 0)
-      for (AllocaInst* value : code.values)
-        builder_.CreateStore(
-            builder_.CreateZExt(builder_.CreateLoad(value->getAllocatedType(), value),
-                                stored_type(*value)),
-            slot_for(*value));
-    if (!code.exits.empty()) builder_.CreateStore(builder_.getInt32(exit), exit_slot_);
-    builder_.CreateBr(join);
-    return block;
-  }
-
-  void follow_leader(const stretch& code, BasicBlock& join, bool may_end) {
-    BasicBlock* end = new_block("end");
-    builder_.CreateRetVoid();
-    builder_.SetInsertPoint(&join);
-    if (code.exits.empty()) {
-      builder_.CreateBr(end);
-      return;
+  // The pairs that can come next from here on; null stands for the kernel's end.
+  std::set<BasicBlock*> destinations(BasicBlock* block) const {
+    const auto found = ahead_.find(block);
+    if (found == ahead_.end()) return {block};
+    std::set<BasicBlock*> ends;
+    if (llvm::isa<llvm::ReturnInst>(block->getTerminator())) ends.insert(nullptr);
+    for (BasicBlock* next : found->second) {
+      if (!ahead_.contains(next))
+        ends.insert(next);
+      else if (llvm::isa<llvm::ReturnInst>(next->getTerminator()))
+        ends.insert(nullptr);
     }
-    add_barrier(builder_);
-    for (AllocaInst* value : code.values)
-      builder_.CreateStore(
-          builder_.CreateTrunc(builder_.CreateLoad(stored_type(*value), slot_for(*value)),
-                               value->getAllocatedType()),
-          value);
-    llvm::Value* exit = builder_.CreateLoad(builder_.getInt32Ty(), exit_slot_);
-    // A leader that has failed writes nothing more, and the rest must not go round for ever.
-    if (may_fail_) {
-      add_barrier(builder_);
-      builder_.CreateStore(builder_.getInt32(0), exit_slot_);
-    }
-    llvm::SwitchInst* dispatch = builder_.CreateSwitch(exit, may_end ? end : code.exits.back());
-    for (const auto [index, block] : llvm::enumerate(code.exits))
-      dispatch->addCase(builder_.getInt32(index + 1), block);
+    return ends;
   }
 
-  llvm::Function& entry_;
-  llvm::IRBuilder<> builder_;
-  bool may_fail_;
-  llvm::SmallVector<llvm::Constant*> slots_;
-  llvm::DenseMap<const AllocaInst*, llvm::Constant*> slot_of_value_;
-  llvm::Constant* exit_slot_;
-  llvm::Value* is_leader_ = nullptr;
+  // The leader keeps whole loops and branches to itself, as each handover costs a barrier. But a
+  // branch that chooses among pairs is better taken by all, than reported through memory.
+  bool is_common(BasicBlock* block) const {
+    if (!ahead_.contains(block) || !leads_to_effects(block)) return true;
+    const auto lies_ahead = [&](BasicBlock* from, BasicBlock* to) {
+      return ahead_.find(from)->second.contains(to);
+    };
+    for (BasicBlock* effect : with_effects_)
+      if (effect == block || (lies_ahead(block, effect) && lies_ahead(effect, block))) return false;
+    if (BasicBlock* next = block->getUniqueSuccessor()) return is_common(next);
+    const std::set<BasicBlock*> all = destinations(block);
+    return llvm::any_of(llvm::successors(block), [&](BasicBlock* next) {
+      const std::set<BasicBlock*> some = destinations(next);
+      return !some.empty() && some != all;
+    });
+  }
+
+  const value_set& demoted_;
+  block_set with_effects_;
+  block_set with_reads_;
+  llvm::DenseMap<BasicBlock*, block_set> ahead_;  // of each block, up to the starts of pairs
+  block_set common_;
+  block_set for_leader_;
 };
+
+// Gives the leader its sections, and puts a barrier wherever someone could overwrite what a slower
+// work-item has yet to read.
+void hand_out(llvm::Function& entry, const division_of_work& work, leader_sections& sections) {
+  block_set outside_sections;
+  for (BasicBlock& block : entry)
+    if (!work.for_leader().contains(&block)) outside_sections.insert(&block);
+  llvm::MapVector<BasicBlock*, leader_section> found;
+  for (BasicBlock* block : outside_sections)
+    for (BasicBlock* next : llvm::successors(block))
+      if (work.for_leader().contains(next) && !found.contains(next))
+        found[next] = work.section_from(next);
+
+  block_set readers;
+  for (BasicBlock* block : work.common()) {
+    if (work.reads_memory(block)) readers.insert(block);
+    for (Instruction& instruction : *block)
+      if (llvm::isa<llvm::LoadInst>(instruction)) mark_same_in_group(instruction);
+  }
+  const block_set after_reads = after(readers, work.common());
+  for (const auto& [start, section] : found)
+    for (BasicBlock* exit : section.exits)
+      if (work.common().contains(exit)) readers.insert(exit);
+  const block_set after_reads_or_sections = after(readers, work.common());
+
+  for (CallInst* end : calls_to(group_builtin::end_items, entry)) {
+    llvm::IRBuilder<> builder(end);
+    if (!work.is_idle(end->getParent()->getSingleSuccessor())) add_group_barrier(builder);
+    end->eraseFromParent();
+  }
+  for (CallInst* begin : calls_to(group_builtin::begin_items, entry)) {
+    llvm::IRBuilder<> builder(begin);
+    if (after_reads.contains(begin->getParent())) add_group_barrier(builder);
+    begin->eraseFromParent();
+  }
+  for (const auto& [start, section] : found) {
+    BasicBlock* copy = sections.add(section);
+    llvm::IRBuilder<> builder(copy, copy->begin());
+    if (after_reads_or_sections.contains(start)) add_group_barrier(builder);
+    for (BasicBlock* block : outside_sections)
+      block->getTerminator()->replaceSuccessorWith(start, copy);
+  }
+}
 
 void reserve_local_memory(kernel_module& kernel) {
   std::uint64_t bytes = 0;
@@ -270,33 +277,14 @@ void run_group_scope_once(kernel_module& kernel) {
   for (Instruction& instruction : llvm::make_early_inc_range(*first))
     if (llvm::isa<AllocaInst>(instruction))
       instruction.moveBefore(start.getTerminator()->getIterator());
-  const block_set group_scope = blocks_of_group_scope(entry);
-  erase_barriers(group_scope);
+  erase_barriers(blocks_of_group_scope(entry));
+  split_after_effects(blocks_of_group_scope(entry));
+  block_set group_scope = blocks_of_group_scope(entry);
+  group_scope.remove(&start);
   hoist_invariants(entry, group_scope);
-  const auto demoted = demote_values(group_scope.getArrayRef().drop_front());
-
-  std::vector<stretch> stretches = {stretch_after(start, group_scope, demoted)};
-  for (CallInst* end : calls_to(group_builtin::end_items, entry)) {
-    const stretch& next =
-        stretches.emplace_back(stretch_after(*end->getParent(), group_scope, demoted));
-    llvm::IRBuilder<> builder(end);
-    if (next.has_effects || !next.exits.empty()) add_barrier(builder);
-    end->eraseFromParent();
-  }
-
+  const value_set demoted = demote_values(group_scope.getArrayRef());
   leader_sections sections(entry);
-  block_set follows_reads;  // no work-item may write what a slower one has yet to read
-  for (const stretch& each : stretches) {
-    if (each.has_effects)
-      sections.add(each);
-    else if (each.reads_memory)
-      follows_reads.insert_range(each.exits);
-  }
-  for (CallInst* begin : calls_to(group_builtin::begin_items, entry)) {
-    llvm::IRBuilder<> builder(begin);
-    if (follows_reads.contains(begin->getParent())) add_barrier(builder);
-    begin->eraseFromParent();
-  }
+  hand_out(entry, division_of_work(group_scope, demoted), sections);
 
   llvm::EliminateUnreachableBlocks(entry);
   run_llvm_passes(kernel, "function(sroa,simplifycfg,adce)");
