@@ -3,6 +3,7 @@ spoke_add_unit_test(runtime_test planning_test.cpp migration_test.cpp simulated_
 
 spoke_add_kernel_test(buffer_test accessor_test.cpp buffer_sharing_test.cpp buffer_test.cpp)
 spoke_add_kernel_test(image_test image_test.cpp)
+spoke_add_kernel_test(stream_test stream_test.cpp)
 
 spoke_add_kernel_test(api_test
   device_test.cpp process_test.cpp queue_test.cpp

@@ -10,6 +10,10 @@
 #define SPOKE_STAYS_IN_PLACE
 #endif
 
+namespace spoke::abi {
+inline constexpr std::size_t item_memory_bytes = 128;
+}
+
 extern "C" {
 
 // A hierarchical kernel is an nd_range kernel that starts with `group_scope`. Its code runs once
@@ -32,6 +36,9 @@ std::size_t __spoke_recall(int slot, std::size_t otherwise) noexcept;
 
 // Returns its argument, which must be 0 unless the launch is an `offset_nd_range`.
 std::size_t __spoke_offset(std::size_t offset) noexcept;
+
+// A block of `item_memory_bytes` that is the work-item's own, and zero when it starts.
+void* __spoke_item_memory() noexcept;
 
 }  // extern "C"
 

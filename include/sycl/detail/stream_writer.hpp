@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <sycl/abi/builtins.hpp>
-#include <sycl/abi/item_memory.hpp>
+#include <sycl/abi/group_builtins.hpp>
 #include <sycl/abi/stream.hpp>
 #include <sycl/detail/handle.hpp>
 

@@ -16,12 +16,13 @@ inline constexpr llvm::StringLiteral has_item_twins = "__spoke_has_item_twins";
 inline constexpr llvm::StringLiteral remember = "__spoke_remember";
 inline constexpr llvm::StringLiteral recall = "__spoke_recall";
 inline constexpr llvm::StringLiteral offset = "__spoke_offset";
+inline constexpr llvm::StringLiteral item_memory = "__spoke_item_memory";
 }  // namespace group_builtin
 
 inline bool is_group_builtin(llvm::StringRef name) {
   using namespace group_builtin;
   return llvm::is_contained({group_scope, begin_items, end_items, item_id, item_twin,
-                             has_item_twins, remember, recall, offset},
+                             has_item_twins, remember, recall, offset, item_memory},
                             name);
 }
 

@@ -45,4 +45,8 @@ block_set blocks_of_group_scope(llvm::Function& entry);
 llvm::Constant* add_group_variable(llvm::Module& module, std::uint64_t bytes,
                                    llvm::Align alignment);
 
+// Needs:  a kernel whose variables are each work-item's own.
+// Leaves: one zeroed private array in place of `item_memory`.
+void provide_item_memory(kernel_module& kernel);
+
 }  // namespace spoke

@@ -12,6 +12,7 @@ void prepare_kernel(pass_runner& run) {
   run("share_group_variables", share_group_variables);
   run("run_group_scope_once", run_group_scope_once);
   run("resolve_address_spaces", resolve_address_spaces);
+  run("provide_item_memory", provide_item_memory);
   run("apply_variant", apply_variant);
   run("index_by_bytes", index_by_bytes);
 }
