@@ -3,13 +3,13 @@
 
 #include <cstdint>
 
+#include <sycl/byte.hpp>
 #include <sycl/half_type.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/vec.hpp>
 
 namespace sycl {
 
-using byte = std::uint8_t;
 using schar = signed char;
 using uchar = unsigned char;
 using ushort = unsigned short;

@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <iosfwd>
 #include <limits>
 #include <type_traits>
+#include <typeindex>  // the smallest header that declares std::hash
 
 #include <sycl/bit_cast.hpp>
 #include <sycl/detail/traits.hpp>
@@ -98,7 +98,9 @@ inline constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, h
 
 template <>
 struct std::hash<sycl::half> {
-  std::size_t operator()(sycl::half value) const noexcept { return std::hash<float>()(value); }
+  std::size_t operator()(sycl::half value) const noexcept {
+    return value == 0 ? 0 : sycl::bit_cast<std::uint16_t>(value);  // the two zeros are equal
+  }
 };
 
 // What is not named here is as for float.

@@ -2,8 +2,14 @@
 // plain pointer and decoration changes only which conversions are implicit.
 #pragma once
 
-#include <cstddef>
+// libstdc++ has the iterator tags in a header far smaller than <iterator>.
+#if __has_include(<bits/stl_iterator_base_types.h>)
+#include <bits/stl_iterator_base_types.h>
+#else
 #include <iterator>
+#endif
+
+#include <cstddef>
 #include <type_traits>
 
 #include <sycl/abi/builtins.hpp>

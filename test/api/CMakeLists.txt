@@ -10,3 +10,8 @@ spoke_add_kernel_test(api_test
   sub_device_test.cpp)
 
 spoke_add_kernel_test(bundle_test bundle_test.cpp external_functions.cpp)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME split_headers_test
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/split_headers_test.py
+    ${SPOKE_BIN_DIR}/spoke++ ${PROJECT_SOURCE_DIR}/include)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+namespace sycl {
+
+using byte = std::uint8_t;
+
+}  // namespace sycl

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/bit_cast.hpp>
+#include <sycl/version.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/common_functions.hpp>
+#include <sycl/version.hpp>

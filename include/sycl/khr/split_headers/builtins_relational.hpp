@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/relational_functions.hpp>
+#include <sycl/version.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/byte.hpp>
+#include <sycl/version.hpp>

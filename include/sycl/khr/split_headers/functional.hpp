@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/functional.hpp>
+#include <sycl/version.hpp>

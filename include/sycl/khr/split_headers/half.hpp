@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/half_type.hpp>
+#include <sycl/version.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/handler.hpp>
+#include <sycl/version.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/interop_handle.hpp>
+#include <sycl/version.hpp>

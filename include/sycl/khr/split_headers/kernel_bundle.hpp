@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/kernel_bundle.hpp>
+#include <sycl/version.hpp>

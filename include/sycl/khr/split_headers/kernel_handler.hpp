@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/kernel_handler.hpp>
+#include <sycl/version.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/multi_ptr.hpp>
+#include <sycl/version.hpp>

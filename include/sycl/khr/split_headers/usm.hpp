@@ -1,0 +1,5 @@
+#pragma once
+
+#include <sycl/usm.hpp>
+#include <sycl/usm_allocator.hpp>
+#include <sycl/version.hpp>
