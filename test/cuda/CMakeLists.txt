@@ -9,6 +9,18 @@ add_test(NAME cuda/every_math_function
     ${SPOKE_LIBCLC_NVPTX} $<$<BOOL:${SPOKE_TEST_LIBDEVICE}>:${SPOKE_TEST_LIBDEVICE}>
   COMMAND_EXPAND_LISTS)
 
+# libclc's math is portable, so the host can run it together with the repairs.
+set(repaired_libclc ${CMAKE_CURRENT_BINARY_DIR}/repaired_libclc)
+find_program(SPOKE_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_program(SPOKE_LLC llc HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+add_custom_command(OUTPUT ${repaired_libclc}.o
+  COMMAND ${SPOKE_LLVM_LINK} --suppress-warnings --only-needed -S
+          ${PROJECT_BINARY_DIR}/src/compiler/nvptx/libclc_repairs.bc ${SPOKE_LIBCLC_NVPTX}
+          | sed -E [=[s/"target-(cpu|features)"="[^"]*"//g]=]
+          | ${SPOKE_LLC} -mcpu=native -relocation-model=pic -filetype=obj -o ${repaired_libclc}.o
+  DEPENDS spoke_target_nvptx ${SPOKE_LIBCLC_NVPTX} VERBATIM)
+spoke_add_unit_test(cuda_libclc_test libclc_test.cpp ${repaired_libclc}.o)
+
 # The test links it, so that the loader has it already when the backend asks for libcuda.so.1.
 add_library(spoke_fake_cuda SHARED fake_driver.cpp fake_driver_defaults.cpp)
 target_include_directories(spoke_fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/test)

@@ -5,10 +5,13 @@
 #include <random>
 
 #include "harness/devices.hpp"
+#include "harness/precision.hpp"
 
 namespace {
 
-using exact = long double;
+using test::exact;
+using test::is_within;
+
 constexpr exact pi = std::numbers::pi_v<exact>;
 constexpr exact undefined = std::numeric_limits<exact>::quiet_NaN();
 
@@ -106,19 +109,6 @@ void evaluate_rows(T x, T y, int n, T* results) {
 #define ROW(bound, on_device, on_host) *results++ = on_device;
   ROWS
 #undef ROW
-}
-
-template <typename T>
-bool is_within(exact bound, exact got, exact expected) {
-  using limits = std::numeric_limits<T>;
-  if (std::isnan(expected) || std::isnan(got)) return std::isnan(expected) && std::isnan(got);
-  if (expected == 0) return got == 0 && std::signbit(got) == std::signbit(expected);
-  // Infinity counts as the value after the largest.
-  const exact beyond = std::ldexp(1.0L, limits::max_exponent);
-  got = std::clamp(got, -beyond, beyond);
-  expected = std::clamp(expected, -beyond, beyond);
-  const int exponent = std::max(std::ilogb(expected), limits::min_exponent - 1);
-  return std::abs(got - expected) <= std::ldexp(bound, exponent + 1 - limits::digits);
 }
 
 class math : public test::on_every_device {

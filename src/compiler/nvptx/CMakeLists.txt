@@ -1,3 +1,5 @@
+spoke_embed_bitcode(libclc_repairs spoke::nvptx::libclc_repairs_bitcode)
+
 add_library(spoke_target_nvptx STATIC
   branch_back_when_true.cpp
   build_entry.cpp
@@ -10,5 +12,6 @@ add_library(spoke_target_nvptx STATIC
   retarget.cpp
   target.cpp
   use_math_instructions.cpp
-  warp.cpp)
+  warp.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/libclc_repairs.cpp)
 target_link_libraries(spoke_target_nvptx PUBLIC spoke_jit spoke_ir)

@@ -8,6 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "compiler/ir/math_functions.hpp"
+#include "compiler/nvptx/libclc_repairs.hpp"
 #include "compiler/nvptx/passes.hpp"
 #include "support/error.hpp"
 
@@ -22,6 +23,16 @@ namespace {
        kernel.request.target.math_library, reason);
 }
 
+// Makes a library agree with the kernel about the target and the module's flags.
+std::unique_ptr<llvm::Module> adapted(const kernel_module& kernel,
+                                      std::unique_ptr<llvm::Module> library) {
+  library->setTargetTriple(kernel.module->getTargetTriple());
+  library->setDataLayout(kernel.module->getDataLayout());
+  while (!library->named_metadata_empty())
+    library->eraseNamedMetadata(&*library->named_metadata_begin());
+  return library;
+}
+
 // Only the bodies that the kernel reaches are ever parsed.
 std::unique_ptr<llvm::Module> open_library(const kernel_module& kernel) {
   auto file = llvm::MemoryBuffer::getFile(kernel.request.target.math_library);
@@ -29,13 +40,13 @@ std::unique_ptr<llvm::Module> open_library(const kernel_module& kernel) {
   auto opened = llvm::getOwningLazyBitcodeModule(std::move(*file), kernel.module->getContext());
   if (!opened) refuse_library(kernel, llvm::toString(opened.takeError()));
 
-  llvm::Module& library = **opened;
-  if (!library.getTargetTriple().isNVPTX()) refuse_library(kernel, "it is not made for NVPTX");
-  library.setTargetTriple(kernel.module->getTargetTriple());
-  library.setDataLayout(kernel.module->getDataLayout());
-  while (!library.named_metadata_empty())
-    library.eraseNamedMetadata(&*library.named_metadata_begin());
-  return std::move(*opened);
+  if (!(*opened)->getTargetTriple().isNVPTX()) refuse_library(kernel, "it is not made for NVPTX");
+  return adapted(kernel, std::move(*opened));
+}
+
+std::unique_ptr<llvm::Module> open_repairs(const kernel_module& kernel) {
+  return adapted(kernel, llvm::cantFail(llvm::getLazyBitcodeModule(
+                             {libclc_repairs_bitcode(), "repairs"}, kernel.module->getContext())));
 }
 
 std::string opencl_symbol(const math_function& function, const llvm::FunctionType& type) {
@@ -52,10 +63,15 @@ std::string opencl_symbol(const math_function& function, const llvm::FunctionTyp
   return symbol;
 }
 
-// Gives the C function a body that calls the library's.
+// Gives the C function a body that calls the library's, or the repair of libclc's.
 void forward(const kernel_module& kernel, llvm::Function& declaration,
-             const math_function& function, const llvm::Module& library) {
+             const math_function& function, const llvm::Module& library,
+             std::unique_ptr<llvm::Module>& repairs) {
   const llvm::Function* callee = library.getFunction("__nv_" + declaration.getName().str());
+  if (callee == nullptr) {
+    if (!repairs) repairs = open_repairs(kernel);
+    callee = repairs->getFunction("__spoke_libclc_" + declaration.getName().str());
+  }
   if (callee == nullptr)
     callee = library.getFunction(opencl_symbol(function, *declaration.getFunctionType()));
   if (callee == nullptr) refuse_library(kernel, "it lacks " + declaration.getName().str());
@@ -100,15 +116,17 @@ void answer_reflection(const kernel_module& kernel) {
 }  // namespace
 
 void link_math(kernel_module& kernel) {
-  std::unique_ptr<llvm::Module> library;
+  std::unique_ptr<llvm::Module> library, repairs;
   for (llvm::Function& declaration : *kernel.module) {
     const auto function = find_math_function(declaration.getName());
     if (!function || !declaration.isDeclaration() || declaration.use_empty()) continue;
     if (!library) library = open_library(kernel);
-    forward(kernel, declaration, *function, *library);
+    forward(kernel, declaration, *function, *library, repairs);
   }
   if (!library) return;
 
+  if (repairs)  // first, because it calls the library
+    llvm::Linker::linkModules(*kernel.module, std::move(repairs), llvm::Linker::LinkOnlyNeeded);
   if (llvm::Linker::linkModules(*kernel.module, std::move(library), llvm::Linker::LinkOnlyNeeded))
     refuse_library(kernel, "it is damaged");
   for (llvm::GlobalObject& object : kernel.module->global_objects())
