@@ -37,6 +37,12 @@ exact fraction(exact x, exact below_one) {
   return std::isnan(x) ? x : std::min(x - std::floor(x), below_one);
 }
 
+exact sign_of_gamma(exact x) {
+  int sign = 0;
+  lgammal_r(x, &sign);
+  return sign;
+}
+
 // Its low seven bits, with its sign.
 exact quotient(exact x, exact y) {
   const exact rest = std::remainder(x, y);
@@ -80,11 +86,16 @@ exact quotient(exact x, exact y) {
   ROW(2, sycl::radians(x), x * pi / 180) \
   ROW(0, sycl::modf(x, &real), std::modf(x, &real)) \
   ROW(0, (sycl::modf(x, &real), real), std::trunc(x)) \
+  ROW(4, sycl::sincos(x, &real), std::sin(x)) \
   ROW(4, (sycl::sincos(x, &real), real), std::cos(x)) \
   ROW(0, sycl::frexp(x, &integer), std::frexp(x, &integer)) \
   ROW(0, (sycl::frexp(x, &integer), integer), (std::frexp(x, &integer), std::isfinite(x) ? integer : 0)) \
   ROW(0, sycl::remquo(x, y, &integer), std::remainder(x, y)) \
   ROW(0, (sycl::remquo(x, y, &integer), integer), quotient(x, y)) \
+  ROW(0, (sycl::lgamma_r(x, &integer), integer), sign_of_gamma(x)) \
+  ROW(0, sycl::sign(x), std::isnan(x) ? 0 : x == 0 ? x : std::copysign(1.0L, x)) \
+  ROW(0, sycl::step(x, y), y < x ? 0 : 1) \
+  ROW(0, (sycl::fract(x, &real), real), std::floor(x)) \
   ROW(0.5, sycl::fract(x, &real), fraction(x, 1 - epsilon / 2)) \
   ROW(0, sycl::isfinite(x) && x != 0 ? sycl::ilogb(x) : 0, std::isfinite(x) && x != 0 ? std::ilogb(x) : 0)
 // clang-format on

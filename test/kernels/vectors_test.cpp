@@ -27,6 +27,9 @@ concept has_remainder = requires(T x) { x % x; };
 template <typename T>
 concept can_count = requires(T x) { ++x; };
 static_assert(can_count<half2> && !can_count<vec<bool, 2>> && !can_count<mbool2>);
+template <typename To, typename From>
+concept can_cast_bits = requires(From x) { sycl::bit_cast<To>(x); };
+static_assert(can_cast_bits<int4, float3> && !can_cast_bits<int4, mfloat3>);
 using distinct = decltype(std::declval<int4&>().zx());
 using repeating = decltype(std::declval<int4&>().zz());
 using read_only = decltype(std::declval<const int4&>().zx());
