@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <sycl/abi/devices.hpp>
+#include <sycl/abi/interop.hpp>
 #include <sycl/backend.hpp>
 #include <sycl/info.hpp>
 
@@ -18,6 +19,10 @@ using if_selector =
     std::enable_if_t<std::is_invocable_r_v<int, const Selector&, const device&>, int>;
 
 }  // namespace detail
+
+namespace ext::oneapi {
+enum class peer_access { access_supported, atomics_supported };
+}
 
 inline int default_selector_v(const device& candidate);
 
@@ -70,6 +75,19 @@ class device {
             detail::only_if<Property == info::partition_property::partition_by_affinity_domain> = 0>
   std::vector<device> create_sub_devices(info::partition_affinity_domain domain) const {
     return all_of(detail::abi::partition_by_affinity(state_, static_cast<std::uint32_t>(domain)));
+  }
+
+  bool ext_oneapi_can_access_peer(
+      const device& peer,
+      ext::oneapi::peer_access what = ext::oneapi::peer_access::access_supported) const {
+    return detail::abi::can_access_peer(state_, peer.state_,
+                                        what == ext::oneapi::peer_access::atomics_supported);
+  }
+  void ext_oneapi_enable_peer_access(const device& peer) const {
+    detail::abi::set_peer_access(state_, peer.state_, true);
+  }
+  void ext_oneapi_disable_peer_access(const device& peer) const {
+    detail::abi::set_peer_access(state_, peer.state_, false);
   }
 
   // Both are defined in platform.hpp.

@@ -114,17 +114,16 @@ class handler {
 
   template <typename Task>
   void host_task(Task&& task) {
-    detail::abi::device* target = detail::abi::facts_of(sink_.queue()).target;
-    const auto interop = detail::internals::make<interop_handle>(
-        detail::internals::make<device>(target).get_backend());
-    auto run = [function = std::forward<Task>(task), interop](const void*) mutable {
-      static_cast<void>(interop);
-      if constexpr (std::is_invocable_v<std::decay_t<Task>&>)
-        function();
-      else
-        function(interop);
-    };
-    detail::abi::set_host_task(sink_.group(), detail::make_callback(std::move(run)));
+    if constexpr (std::is_invocable_v<std::decay_t<Task>&, interop_handle>) {
+      auto run = [function = std::forward<Task>(task)](const void* state) mutable {
+        function(detail::internals::make<interop_handle>(
+            static_cast<const detail::abi::task_state*>(state)));
+      };
+      detail::abi::set_interop_task(sink_.group(), detail::make_callback(std::move(run)));
+    } else {
+      auto run = [function = std::forward<Task>(task)](const void*) mutable { function(); };
+      detail::abi::set_host_task(sink_.group(), detail::make_callback(std::move(run)));
+    }
   }
 
   void memcpy(void* to, const void* from, std::size_t bytes) { copy(from, to, bytes); }

@@ -181,6 +181,9 @@ class queue : public detail::shared_object<queue> {
   }
 
  private:
+  friend detail::internals;
+  explicit queue(detail::handle state) noexcept : shared_object(std::move(state)) {}
+
   using operation = detail::abi::memory_operation;
 
   // Only this and `submit` are compiled again for each command group function.

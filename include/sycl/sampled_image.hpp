@@ -50,8 +50,13 @@ class sampled_image
   }
 
  private:
+  friend detail::internals;
   template <typename, typename, typename, int>
   friend class detail::sampled_accessor_base;
+
+  sampled_image(detail::handle bytes, image_format format, const range<Dimensions>& extent,
+                image_sampler sampler)
+      : base(std::move(bytes), format, extent), sampler_(sampler) {}
 
   image_sampler sampler_;
 };

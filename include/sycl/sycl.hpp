@@ -48,6 +48,7 @@
 #include <sycl/device_selector.hpp>
 #include <sycl/event.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/ext/oneapi/backend/level_zero.hpp>
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/geometric_functions.hpp>
@@ -60,6 +61,7 @@
 #include <sycl/id.hpp>
 #include <sycl/info.hpp>
 #include <sycl/integer_functions.hpp>
+#include <sycl/interop.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>

@@ -75,6 +75,10 @@ class unsampled_image
   void set_write_back(bool enabled = true) { this->bytes_.set_write_back(enabled); }
 
  private:
+  friend detail::internals;
+  unsampled_image(detail::handle bytes, image_format format, const range<Dimensions>& extent)
+      : base(std::move(bytes), format, extent) {}
+
   void write_finally_to(std::nullptr_t) { this->bytes_.set_final_data(nullptr); }
 
   template <typename T>

@@ -12,12 +12,16 @@ add_library(spoke_runtime OBJECT
 target_sources(spoke_runtime PRIVATE closure_memory.cpp
   bundles/application_code.cpp bundles/application_kernels.cpp bundles/bundle.cpp
   bundles/kernel_setup.cpp bundles/make_bundles.cpp)
+target_sources(spoke_runtime PRIVATE
+  interop/backends.cpp interop/buffers.cpp interop/devices.cpp interop/foreign_events.cpp
+  interop/host_task.cpp interop/native_image.cpp interop/native_storage.cpp interop/openmp.cpp
+  interop/peers.cpp interop/programs.cpp interop/queues.cpp interop/shared_lane.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 target_sources(spoke_runtime PRIVATE pixels.cpp stream_logs.cpp stream_text.cpp)
 
 target_sources(spoke_runtime PRIVATE exit_rescue.cpp)
 
-add_library(spoke SHARED backends.cpp)
+add_library(spoke SHARED backends.cpp opencl_errors.cpp)
 target_link_libraries(spoke PRIVATE
   spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl)
 # It is never unloaded, because its threads may outlive the library that opened it.

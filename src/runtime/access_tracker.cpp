@@ -19,6 +19,13 @@ void access_tracker::fetch(interval bytes, place where, planner& plan) {
       part.replicas.push_back(
           {to, plan.copy({at->first, part.end}, source.where, to, source.ready)});
     };
+    const auto peer = std::ranges::find_if(part.replicas, [&](const replica& each) {
+      return where != host_place && each.where != host_place && plan.are_peers(each.where, where);
+    });
+    if (peer != part.replicas.end()) {
+      copy(*peer, where);
+      continue;
+    }
     if (find(part, host_place) == nullptr) copy(part.replicas.front(), host_place);
     if (where != host_place) copy(*find(part, host_place), where);
   }
@@ -46,6 +53,15 @@ void access_tracker::record(interval bytes, place where, bool writes, const posi
   written.readers.clear();
   written.replicas.clear();
   written.replicas.push_back({where, user});
+}
+
+std::vector<position> access_tracker::users() const {
+  std::vector<position> users;
+  for (const auto& [begin, part] : segments_) {
+    for (const replica& each : part.replicas) users.push_back(each.ready);
+    users.insert(users.end(), part.readers.begin(), part.readers.end());
+  }
+  return users;
 }
 
 std::vector<position> access_tracker::take_users() {

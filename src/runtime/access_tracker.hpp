@@ -26,7 +26,9 @@ class access_tracker {
   // Told what one command needs.
   class planner {
    public:
-    // One of the places is the host. Returns the copy's own position.
+    // Whether one device can copy to or from the other's memory.
+    virtual bool are_peers(place /*first*/, place /*second*/) { return false; }
+    // The places are peers, or one is the host. Returns the copy's own position.
     virtual position copy(interval bytes, place from, place to, const position& after) = 0;
     virtual void depend_on(const position& earlier) = 0;
 
@@ -40,7 +42,8 @@ class access_tracker {
   void fetch(interval bytes, place where, planner& plan);
   void record(interval bytes, place where, bool writes, const position& user, planner& plan);
 
-  // All that may be using the buffer, which is then forgotten.
+  // All that may be using the buffer. The second then forgets them.
+  std::vector<position> users() const;
   std::vector<position> take_users();
 
  private:

@@ -17,6 +17,7 @@ class accessor final : public object_with_properties {
 
   const requirement& need() const { return need_; }
   bool is_placeholder() const { return placeholder_; }
+  bool is_for_device() const { return on_device_; }
   const byte_layout& layout() const { return layout_; }
   std::byte* first_in(std::byte* storage_address) const { return storage_address + first_byte_; }
 

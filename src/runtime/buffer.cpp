@@ -48,6 +48,10 @@ void close_storage(const buffer_ending& ending) {
 void end(const buffer_ending& ending) noexcept {
   try {
     write_back(ending);
+    if (ending.closes_storage && ending.write_back && ending.is_adopted) {
+      graph edit;
+      ending.memory->return_contents(edit);
+    }
   } catch (...) {
     print_failure("a buffer's contents could not be written back", std::current_exception());
   }

@@ -21,7 +21,8 @@ struct buffer_ending {
   std::optional<user_function> final_data;  // replaces `user_data`, even if it is empty
   bool write_back = true;
   bool has_first_contents = false;
-  bool forced = false;  // to write those back even if nothing has changed them
+  bool forced = false;      // to write those back even if nothing has changed them
+  bool is_adopted = false;  // made over native memory
 };
 
 class buffer final : public object_with_properties {

@@ -5,6 +5,7 @@
 
 #include "runtime/bundles/kernel_setup.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/interop/host_task.hpp"
 #include "runtime/memory_command.hpp"
 #include "runtime/user_mutex.hpp"
 
@@ -192,6 +193,23 @@ void command_group::set_host_task(user_function task) {
   action_ = action::host_task;
 }
 
+void command_group::set_interop_task(user_function task) {
+  set_host_task(std::move(task));
+  action_ = action::interop_task;
+}
+
+event command_group::submit_interop_task() {
+  auto node = runtime::make<command>(command::kind::host_task, chosen_);
+  std::pmr::vector<runtime::accessor*> accessors(&arena_);
+  for (const use& each : uses_) accessors.push_back(each.accessor.get());
+  chosen_->note_upstream({after_.data(), after_.size()});
+  runtime::graph edit;
+  runtime::plan_interop_task(edit, *node, accessors, {after_.data(), after_.size()},
+                             std::move(function_));
+  runtime::enter_and_release(edit, *node, {after_.data(), after_.size()});
+  return {node.detach(), 0};
+}
+
 event command_group::submit() {
   if (setup_ && setup_->kernel_object() != nullptr) prepare_kernel_object();
   if (!uses_.empty() || function_ || logs_) return submit_to_graph();
@@ -200,6 +218,9 @@ event command_group::submit() {
 }
 
 event command_group::submit_to_graph() {
+  if (action_ >= action::host_task && chosen_->is_shared() && chosen_->in_order())
+    chosen_->cover_foreign_work();
+  if (action_ == action::interop_task) return submit_interop_task();
   const bool is_task = action_ == action::host_task;
   const bool on_host =
       is_task || (action_ == action::memory && memory_.operation == memory_operation::update_host);
@@ -251,6 +272,7 @@ void command_group::fill_in_addresses(command& node, std::span<std::byte* const>
     case action::host_task:
       for (std::size_t i = 0; i < uses_.size(); ++i) uses_[i].accessor->show_on_host(addresses[i]);
       break;
+    case action::interop_task:
     case action::none:
       break;
   }
@@ -258,7 +280,8 @@ void command_group::fill_in_addresses(command& node, std::span<std::byte* const>
 
 void command_group::refuse_second_action(const char* second) const {
   if (action_ == action::none) return;
-  constexpr const char* names[] = {"", "a kernel", "a memory operation", "a host task"};
+  constexpr const char* names[] = {"", "a kernel", "a memory operation", "a host task",
+                                   "a host task"};
   fail(error_kind::invalid,
        "a command group can hold one action, but {} was added after {}. Submit each in a command "
        "group of its own.",

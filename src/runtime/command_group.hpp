@@ -39,11 +39,12 @@ struct spoke::abi::command_group {
   runtime::kernel_setup& setup();
   void set_memory_command(const memory_command& command, runtime::user_function owner);
   void set_host_task(runtime::user_function task);
+  void set_interop_task(runtime::user_function task);
 
   event submit();
 
  private:
-  enum class action : std::uint8_t { none, kernel, memory, host_task };
+  enum class action : std::uint8_t { none, kernel, memory, host_task, interop_task };
 
   struct use {
     runtime::ref<runtime::accessor> accessor;
@@ -66,6 +67,7 @@ struct spoke::abi::command_group {
                       closure_type type);
   void fill_in_addresses(runtime::command& node, std::span<std::byte* const> addresses);
   event submit_to_graph();
+  event submit_interop_task();
 
   runtime::lane& lane_;
   runtime::lane* secondary_ = nullptr;

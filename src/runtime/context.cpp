@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/errors.hpp"
+#include "runtime/interop/backends.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -23,21 +24,24 @@ std::vector<abi::device*> distinct_members(abi::list<abi::device*> devices) {
   return members;
 }
 
-std::unique_ptr<backend::context> create_native(const std::vector<abi::device*>& members) {
+std::unique_ptr<backend::context> create_native(const std::vector<abi::device*>& members,
+                                                const backend::foreign* adopted) {
   std::vector<backend::device*> natives;
   natives.reserve(members.size());
   for (abi::device* device : members) natives.push_back(&device->native);
+  if (adopted != nullptr)
+    return interop_of(members.front()->owner).adopt_context(*adopted, natives);
   return members.front()->owner.native->create_context(natives);
 }
 
 }  // namespace
 
 context::context(abi::list<abi::device*> devices, user_function on_errors,
-                 const abi::properties& values)
+                 const abi::properties& values, const backend::foreign* adopted)
     : object_with_properties(values),
       devices_(distinct_members(devices)),
       on_errors_(std::move(on_errors)),
-      native_(create_native(devices_)),
+      native_(create_native(devices_, adopted)),
       usm_(*this) {
   for (abi::device* device : devices_)
     kernels_.push_back(std::make_unique<kernel_table>(*native_, device->native));

@@ -9,11 +9,16 @@
 #include "runtime/object.hpp"
 #include "runtime/usm.hpp"
 
+namespace spoke::backend {
+struct foreign;
+}
+
 namespace spoke::runtime {
 
 class context final : public object_with_properties {
  public:
-  context(abi::list<abi::device*> devices, user_function on_errors, const abi::properties& values);
+  context(abi::list<abi::device*> devices, user_function on_errors, const abi::properties& values,
+          const backend::foreign* adopted = nullptr);
 
   const std::vector<abi::device*>& devices() const { return devices_; }
   backend::context& native() const { return *native_; }

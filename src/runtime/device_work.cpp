@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/interop.hpp"
+
 namespace spoke::runtime {
 namespace {
 
@@ -41,6 +43,12 @@ struct enqueuer {
   }
   void operator()(const prefetch_work& work) const {
     if (work.bytes != 0) last = stream.prefetch(work.memory, work.bytes);
+  }
+
+  void operator()(const opaque_copy_work& work) const {
+    auto& native = dynamic_cast<backend::stream_interop&>(stream);
+    last = work.to_host ? native.read(work.on_host, *work.memory, work.offset, work.bytes)
+                        : native.write(*work.memory, work.offset, work.on_host, work.bytes);
   }
 
   void operator()(const copy_work& work) const {

@@ -9,6 +9,10 @@
 
 #include "backend/stream.hpp"
 
+namespace spoke::backend {
+class native_memory;
+}
+
 namespace spoke::runtime {
 
 // Planes of rows of bytes, each row contiguous.
@@ -56,8 +60,17 @@ struct indirect_launch {
   void* memory;
 };
 
+// Between the host and memory that has no address.
+struct opaque_copy_work {
+  backend::native_memory* memory;
+  std::size_t offset;
+  std::byte* on_host;
+  std::size_t bytes;
+  bool to_host;
+};
+
 using device_work = std::variant<std::monostate, backend::launch, indirect_launch, copy_work,
-                                 fill_work, prefetch_work>;
+                                 fill_work, prefetch_work, opaque_copy_work>;
 
 // The closure or pattern that the work refers to but does not own; null if it has none.
 std::span<const std::byte>* borrowed_bytes(device_work& work);

@@ -95,7 +95,8 @@ void graph::depend_on_event(command& node, const position& earlier) {
 void graph::depend_on_stream(command& node, lane& source, ticket point) {
   const bool on_device = node.kind_ == kind::device;
   if ((on_device && node.lane_.get() == &source) || source.reached(point)) return;
-  if (node.kind_ == kind::host_access || (on_device && &node.lane_->owner() == &source.owner())) {
+  if (node.kind_ == kind::host_access ||
+      (on_device && &node.lane_->owner() == &source.owner() && source.can_be_followed())) {
     node.follows_.emplace_back(&source, point);
     return;
   }

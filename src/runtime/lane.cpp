@@ -9,6 +9,7 @@
 #include "runtime/errors.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/host_threads.hpp"
+#include "runtime/interop/shared_lane.hpp"
 #include "runtime/kernels/linkage.hpp"
 #include "runtime/launch_limits.hpp"
 
@@ -43,7 +44,7 @@ extent to_extent(const std::size_t (&sizes)[3]) { return {sizes[0], sizes[1], si
 }  // namespace
 
 lane::lane(context& owner, abi::device& target, user_function on_errors,
-           const abi::properties& values)
+           const abi::properties& values, std::unique_ptr<backend::stream> stream, origin from)
     : owner_(&owner),
       device_(target),
       kernels_(owner.kernels(target)),
@@ -52,7 +53,8 @@ lane::lane(context& owner, abi::device& target, user_function on_errors,
       on_errors_(std::move(on_errors)),
       in_order_(values.has(abi::property::in_order)),
       profiles_(values.has(abi::property::enable_profiling)),
-      stream_(owner.native().create_stream(target.native)) {
+      origin_(from),
+      stream_(stream ? std::move(stream) : owner.native().create_stream(target.native)) {
   const std::lock_guard lock(the_registry().mutex);
   the_registry().lanes.insert(this);
 }
@@ -142,7 +144,7 @@ ticket lane::issue_directly(const device_work& work, abi::list<abi::event> after
 ticket lane::issue(const device_work& work, std::span<const position> follows, stamps* times) {
   return with_stream([&](ticket& last) {
     for (const position& other : follows)
-      last = std::max(last, stream_->follow(*as<lane>(other.source.get()).stream_, other.point));
+      last = std::max(last, follow(as<lane>(other.source.get()), other.point));
     if (times != nullptr) times->start = stream_->stamp();
     enqueue(*stream_, work, last);
     if (times != nullptr) times->end = stream_->stamp();

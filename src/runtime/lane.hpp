@@ -16,9 +16,15 @@
 #include "runtime/device_work.hpp"
 #include "runtime/timeline.hpp"
 
+namespace spoke::backend {
+class stream_interop;
+struct queue_handle;
+}  // namespace spoke::backend
+
 namespace spoke::runtime {
 
 class constant_values;
+class foreign_events;
 
 struct stamps {
   std::unique_ptr<backend::timestamp> start;
@@ -27,7 +33,16 @@ struct stamps {
 
 class lane final : public timeline {
  public:
-  lane(context& owner, abi::device& target, user_function on_errors, const abi::properties& values);
+  enum class origin : std::uint8_t {
+    own,
+    adopted,   // the stream is a queue of the user's
+    borrowed,  // the same, and the user may destroy it once the SYCL queue is gone
+    events     // the stream is `foreign_events`
+  };
+
+  // It is given a stream unless its origin is `own`.
+  lane(context& owner, abi::device& target, user_function on_errors, const abi::properties& values,
+       std::unique_ptr<backend::stream> stream = nullptr, origin from = origin::own);
   ~lane() override;
 
   // The lanes of a context, or of all contexts for null. Those left out have no unfinished work.
@@ -68,8 +83,34 @@ class lane final : public timeline {
   void add_error(std::exception_ptr failure);
   void report_errors();  // to the asynchronous handler
 
+  // The rest of the public members are in interop/shared_lane.cpp. These two may be null.
+  backend::stream_interop* interop() const;
+  foreign_events* as_foreign_events() const;
+
+  // Whether another stream of the context can wait for this one without the host.
+  bool can_be_followed() const;
+
+  // Once the user has the stream, waits for the queue also cover what the user has put there.
+  backend::queue_handle share();
+  bool is_shared() const { return is_shared_.load(std::memory_order_relaxed); }
+  ticket cover_foreign_work();
+
+  // A native event for the user, which is reached no earlier than `point`.
+  std::uintptr_t event_at(ticket point);
+
+  // For the copies of a buffer, which may outlive the queue and so a borrowed stream.
+  lane& carrier() { return origin_ == origin::borrowed ? helper() : *this; }
+
+  // The queue is gone. Finishes with a borrowed stream.
+  void abandon();
+
  private:
   friend class graph;
+  struct sharing;
+
+  sharing& shared_state();
+  lane& helper();
+  ticket follow(const lane& other, ticket point);
 
   const loaded_kernel& code_for(const abi::kernel& kernel, const abi::launch& launch,
                                 const constant_values* values, bool closure_by_address) const;
@@ -86,7 +127,11 @@ class lane final : public timeline {
   user_function on_errors_;
   bool in_order_;
   bool profiles_;
+  origin origin_;
   std::unique_ptr<backend::stream> stream_;
+  std::atomic<bool> is_shared_{false};
+  std::atomic<bool> is_abandoned_{false};
+  std::unique_ptr<sharing> sharing_;  // made on demand, under `errors_mutex_`
 
   std::mutex enqueue_mutex_;
   std::atomic<ticket> last_{0};

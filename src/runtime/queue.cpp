@@ -1,4 +1,6 @@
 // The queue that the user holds, in front of its lane.
+#include "runtime/queue.hpp"
+
 #include "runtime/command_group.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/memory_command.hpp"
@@ -14,14 +16,15 @@ abi::device_geometry geometry_of(const backend::device_info& info) {
 }
 
 struct queue final : object_with_properties {
-  queue(context& owner, abi::device& target, user_function on_errors, const abi::properties& values)
+  queue(ref<lane> stream, const abi::properties& values)
       : object_with_properties(values),
-        work(make<lane>(owner, target, std::move(on_errors), values)),
-        facts{&owner, &target, geometry_of(target.info)} {}
+        work(std::move(stream)),
+        facts{&work->owner(), &work->device(), geometry_of(work->device().info)} {}
 
   // The handler is called now, while what it refers to is still likely to exist.
   ~queue() override {
     try {
+      work->abandon();
       if (work->references.load(std::memory_order_acquire) == 1) work->wait_for_device();
       work->report_errors();
     } catch (...) {
@@ -33,9 +36,14 @@ struct queue final : object_with_properties {
   abi::queue_facts facts;
 };
 
+}  // namespace
+
+abi::object* queue_over(ref<lane> work, const abi::properties& values) {
+  return new queue(std::move(work), values);
+}
+
 lane& lane_of(abi::object* handle) { return *as<queue>(handle).work; }
 
-}  // namespace
 }  // namespace spoke::runtime
 
 namespace spoke::abi {
@@ -46,8 +54,10 @@ using runtime::lane_of;
 object* create_queue(object* context, device* target, callback on_errors,
                      const properties& values) {
   return at_boundary([&] {
-    return new runtime::queue(runtime::as<runtime::context>(context), *target,
-                              runtime::user_function(on_errors), values);
+    return runtime::queue_over(
+        runtime::make<runtime::lane>(runtime::as<runtime::context>(context), *target,
+                                     runtime::user_function(on_errors), values),
+        values);
   });
 }
 
@@ -64,6 +74,7 @@ void wait_for_queue(object* queue) {
       fail(error_kind::invalid,
            "a host task waited for its own queue, which would wait for the task. Wait for the "
            "events that it needs instead.");
+    if (work.is_shared()) work.cover_foreign_work();
     work.wait_for_all();
   });
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/exit_rescue.hpp"
+#include "runtime/interop/peers.hpp"
 #include "support/host_memory.hpp"
 
 namespace spoke::runtime {
@@ -13,12 +14,21 @@ class storage::graph_planner final : public access_tracker::planner {
   graph_planner(storage& memory, graph& edit, command* user)
       : memory_(memory), edit_(edit), user_(user) {}
 
+  bool are_peers(place first, place second) override {
+    return reaches(first, second) || reaches(second, first);
+  }
+
   position copy(interval bytes, place from, place to, const position& after) override {
-    lane* carrier = memory_.devices_[std::max(from, to) - 1].latest_user.get();
-    const auto node = make<command>(command::kind::device, carrier);
+    const bool is_pulled = from == host_place || (to != host_place && reaches(to, from));
+    const device_memory& mover = memory_.devices_[(is_pulled ? to : from) - 1];
+    const auto node = make<command>(command::kind::device, mover.latest_user.get());
     const byte_layout layout{.row_bytes = bytes.size()};
-    node->work = copy_work{{memory_.address(to) + bytes.begin, layout},
-                           {memory_.address(from) + bytes.begin, layout}};
+    if (mover.is_opaque())
+      node->work = opaque_copy_work{mover.native.get(), bytes.begin, memory_.host_ + bytes.begin,
+                                    bytes.size(), to == host_place};
+    else
+      node->work = copy_work{{memory_.address(to) + bytes.begin, layout},
+                             {memory_.address(from) + bytes.begin, layout}};
     edit_.depend(*node, after);
     edit_.release(*node);
     return position(node.get());
@@ -27,6 +37,14 @@ class storage::graph_planner final : public access_tracker::planner {
   void depend_on(const position& earlier) override { edit_.depend(*user_, earlier); }
 
  private:
+  bool reaches(place user, place peer) const {
+    const device_memory& near = memory_.devices_[user - 1];
+    const device_memory& far = memory_.devices_[peer - 1];
+    return !near.is_opaque() && !far.is_opaque() &&
+           &near.latest_user->owner() == &far.latest_user->owner() &&
+           has_peer_access(near.latest_user->device(), far.latest_user->device());
+  }
+
   storage& memory_;
   graph& edit_;
   command* user_;
@@ -47,12 +65,13 @@ storage::storage(std::size_t bytes, std::size_t alignment, abi::host_data use, c
 storage::~storage() {
   if (!devices_.empty()) cancel_rescue(*this);
   for (const device_memory& memory : devices_)
-    memory.latest_user->owner().native().release(
-        &memory.latest_user->device().native, backend::memory_kind::device, memory.first, bytes_);
+    if (!memory.native)
+      memory.latest_user->owner().native().release(
+          &memory.latest_user->device().native, backend::memory_kind::device, memory.first, bytes_);
   if (owns_host_ && !allocator_) release_host_memory(host_, bytes_);
 }
 
-void storage::provide(lane* user, bool writes) {
+void storage::check_user(const lane* user) const {
   if (closed_)
     fail(error_kind::invalid,
          "an accessor was used after its buffer was destroyed. Keep the buffer until the command "
@@ -62,11 +81,15 @@ void storage::provide(lane* user, bool writes) {
     fail(error_kind::invalid,
          "a buffer with property::buffer::context_bound was used in another context. Submit to a "
          "queue of the context that it is bound to.");
+}
+
+void storage::provide(lane* user, bool writes) {
+  check_user(user);
   const place where = place_of(user);
   if (where == host_place) return provide_host(writes || written_);
   if (where > devices_.size()) add_device_memory(*user);
   ref<lane>& latest = devices_[where - 1].latest_user;
-  if (latest.get() != user) latest = ref(user);
+  if (lane& carrier = user->carrier(); latest.get() != &carrier) latest = ref(&carrier);
   if (devices_.size() > 1 && written_) provide_host(true);  // copies pass through the host
 }
 
@@ -74,7 +97,7 @@ void storage::provide(lane* user, bool writes) {
 place storage::place_of(const lane* user) const {
   if (user == nullptr || user->device().info.uses_host_memory || bytes_ == 0) return host_place;
   const auto found = std::ranges::find_if(devices_, [&](const device_memory& memory) {
-    return &memory.latest_user->owner() == &user->owner() &&
+    return !memory.is_opaque() && &memory.latest_user->owner() == &user->owner() &&
            &memory.latest_user->device() == &user->device();
   });
   return found - devices_.begin() + 1;

@@ -6,10 +6,19 @@
 #include <span>
 #include <vector>
 
+#include "backend/interop.hpp"
 #include "runtime/access_tracker.hpp"
 #include "runtime/graph.hpp"
 
 namespace spoke::runtime {
+
+// A storage's memory at one place, to be named to the user. It lasts as long as the storage.
+struct native_view {
+  backend::handle handle_of(interval bytes) const;
+
+  backend::native_memory* memory;  // null if the address is its handle
+  std::byte* first;
+};
 
 // But for its constructor and destructor, it is used with the graph locked.
 class storage final : public object_with_properties {
@@ -46,14 +55,34 @@ class storage final : public object_with_properties {
   // Refuses all further use, and returns what may still be using the memory.
   std::vector<position> close();
 
+  // The rest of the public members are in interop/native_storage.cpp.
+
+  // For a new storage: the user's memory has the first contents once `available` is reached, and
+  // `return_contents` brings the last ones back to it.
+  void adopt(graph& edit, lane& carrier, std::unique_ptr<backend::native_memory> memory,
+             const position& available);
+  void return_contents(graph& edit);
+
+  // As `provide`, for memory that has a native handle.
+  place provide_native(lane& user, bool writes);
+  void describe_as_image(const backend::image_shape& shape) { image_ = shape; }
+  native_view view_at(place where) const;
+  std::vector<ref<lane>> recent_users() const;
+
  private:
   class graph_planner;
+
+  static constexpr place adopted_place = 1;
 
   struct device_memory {
     ref<lane> latest_user;  // copies go through its stream
     std::byte* first;
+    std::unique_ptr<backend::native_memory> native{};  // unless `first` is the context's allocation
+
+    bool is_opaque() const { return first == nullptr; }
   };
 
+  void check_user(const lane* user) const;
   void provide_host(bool to_change);
   std::byte* allocate_host();
   void add_device_memory(lane& user);
@@ -70,6 +99,7 @@ class storage final : public object_with_properties {
   bool closed_ = false;
   std::vector<device_memory> devices_;  // for the places from 1
   access_tracker tracker_;
+  std::optional<backend::image_shape> image_;
 };
 
 // What one command does with one buffer.

@@ -5,6 +5,7 @@
 #include "runtime/context.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/host_threads.hpp"
+#include "runtime/interop/backends.hpp"
 #include "runtime/lane.hpp"
 
 namespace spoke::runtime {
@@ -64,10 +65,12 @@ void usm_table::free(void* memory) {
 
 abi::usm_facts usm_table::find(const void* pointer) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   const auto below = allocations_.lower_bound(address);
-  if (below == allocations_.end() || address - below->first >= below->second.bytes)
-    return {abi::usm_kind::unknown, nullptr};
+  if (below == allocations_.end() || address - below->first >= below->second.bytes) {
+    lock.unlock();
+    return find_foreign_allocation(owner_, pointer);
+  }
   const allocation& found = below->second;
   return {found.kind, found.device != nullptr ? found.device : owner_.devices().front()};
 }
@@ -78,7 +81,7 @@ usm_table::allocation usm_table::remove(void* memory) {
   if (node.empty())
     fail(error_kind::invalid,
          "sycl::free was given {}, which is not the start of a USM allocation of this context. "
-         "Free each allocation once, with the context that made it.",
+         "Free each allocation once, with the context that made it, or with the runtime that did.",
          memory);
   return node.mapped();
 }
@@ -138,7 +141,8 @@ void free_usm(object* context, void* memory) {
 }
 
 usm_facts facts_of_pointer(object* context, const void* pointer) {
-  return runtime::as<runtime::context>(context).usm().find(pointer);
+  return runtime::at_boundary(
+      [&] { return runtime::as<runtime::context>(context).usm().find(pointer); });
 }
 
 }  // namespace spoke::abi

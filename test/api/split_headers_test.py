@@ -12,7 +12,7 @@ USES = {
     "accessor": "accessor<int> a; host_accessor<int> h; local_accessor<int> l; use(no_init, read_only);",
     "atomic": "int n; atomic_ref<int, memory_order::relaxed, memory_scope::device>(n)++;"
     "atomic_fence(memory_order::acquire, memory_scope::device); atomic_store(*any<atomic<int>>, 1);",
-    "backend": "use(backend::opencl);",
+    "backend": "use(get_native<backend::opencl>(make_device<backend::opencl>({})));",
     "bit": "use(bit_cast<int>(1.0F));",
     "buffer": "buffer<int> b(1, property::buffer::use_host_ptr()); use(buffer_allocator<int>());",
     "builtins_common": "use(clamp(1.0F, 0.0F, 2.0F), mix(1.0, 2.0, 0.5));",

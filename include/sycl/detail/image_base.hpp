@@ -5,6 +5,7 @@
 #include <memory>
 #include <type_traits>
 
+#include <sycl/abi/interop.hpp>
 #include <sycl/abi/pixels.hpp>
 #include <sycl/buffer.hpp>
 
@@ -109,7 +110,18 @@ class image_base {
              const property_list& properties)
       : extent_(extent),
         layout_(lay_out(format, extent, pitch)),
-        bytes_(data, range<1>(layout_.used_bytes()), allocator, properties) {}
+        bytes_(data, range<1>(layout_.used_bytes()), allocator, properties) {
+    abi::describe_as_image(state(), static_cast<int>(format), Dimensions, layout_);
+  }
+
+  // Over the user's native image.
+  image_base(handle bytes, image_format format, const range<Dimensions>& extent)
+      : extent_(extent),
+        layout_(lay_out(format, extent, nullptr)),
+        bytes_(internals::make<buffer<std::byte, 1, Allocator>>(
+            std::move(bytes), range<1>(layout_.used_bytes()), Allocator())) {
+    abi::describe_as_image(state(), static_cast<int>(format), Dimensions, layout_);
+  }
 
   abi::object* state() const noexcept { return internals::state(bytes_); }
 

@@ -5,7 +5,9 @@ add_library(spoke_backend_cuda STATIC
   discover.cpp
   driver.cpp
   fill.cpp
+  interop.cpp
   kernel.cpp
+  own_allocations.cpp
   result_pages.cpp
   stream.cpp
   stream_resources.cpp)

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "backends/cuda/kernel.hpp"
+#include "backends/cuda/own_allocations.hpp"
 #include "backends/cuda/stream.hpp"
 
 namespace spoke::cuda {
@@ -22,18 +23,21 @@ status allocate_natively(void** memory, memory_kind kind, std::size_t bytes) {
 
 }  // namespace
 
-context::context(std::span<backend::device* const> devices) {
+context::context(std::span<backend::device* const> devices, context_handle adopted)
+    : is_adopted_(adopted != nullptr) {
   for (backend::device* each : devices)
-    devices_.emplace_back(static_cast<device&>(*each), results_);
+    devices_.emplace_back(static_cast<device&>(*each), adopted, results_);
 }
 
-device& context::device_for(backend::device* owner) {
-  return owner != nullptr ? static_cast<device&>(*owner) : devices_.front().owner;
+device_resources& context::resources_for(const backend::device* owner) {
+  for (device_resources& each : devices_)
+    if (owner == nullptr || &each.owner == owner) return each;
+  fail(error_kind::invalid, "{} is not one of the context's devices", owner->info().name);
 }
 
 void* context::allocate(backend::device* owner, memory_kind kind, std::size_t bytes,
                         std::size_t alignment) {
-  device& gpu = device_for(owner);
+  const device_resources& place = resources_for(owner);
   const bool gets_page = kind == memory_kind::shared && results_.wants(bytes);
   if (gets_page) {
     bytes = result_pages::page_bytes;
@@ -41,11 +45,11 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
   }
   // The driver grants managed memory of almost any size, and fails only when it is used.
   const std::size_t limit = kind == memory_kind::host ? std::numeric_limits<std::ptrdiff_t>::max()
-                                                      : gpu.info().max_allocation_bytes;
+                                                      : place.owner.info().max_allocation_bytes;
   const std::size_t padding = alignment > driver_alignment ? alignment - driver_alignment : 0;
   if (bytes > limit || padding > limit - bytes) return nullptr;
 
-  const context_scope scope(gpu.primary_context());
+  const context_scope scope(place.context());
   void* memory = nullptr;
   std::size_t space = bytes + padding;
   const status result = allocate_natively(&memory, kind, space);
@@ -58,12 +62,14 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
     padded_.emplace(aligned, memory);
   }
   if (gets_page) results_.add(aligned);
+  note_own_allocation(aligned, bytes);
   return aligned;
 }
 
 void context::release(backend::device* owner, memory_kind kind, void* memory,
                       std::size_t /*bytes*/) noexcept {
-  const context_scope scope(device_for(owner).primary_context());
+  const context_scope scope(resources_for(owner).context());
+  forget_own_allocation(memory);
   results_.remove(memory);
   {
     const std::scoped_lock lock(mutex_);
@@ -76,8 +82,10 @@ std::unique_ptr<backend::kernel> context::load(backend::device& owner,
                                                const compile_request& request,
                                                const compiled_kernel& compiled,
                                                const std::filesystem::path& /*file*/) {
-  auto loaded = std::make_unique<kernel>(device_for(&owner), compiled.code, request.source_name,
-                                         compiled.properties.reserved_local_bytes);
+  const device_resources& place = resources_for(&owner);
+  auto loaded =
+      std::make_unique<kernel>(place.owner, place.context(), compiled.code, request.source_name,
+                               compiled.properties.reserved_local_bytes);
   loaded->variant = request.variant;
   loaded->may_fail = compiled.properties.may_fail != 0;
   loaded->has_global_atomics = compiled.properties.has_global_atomics != 0;
@@ -85,9 +93,7 @@ std::unique_ptr<backend::kernel> context::load(backend::device& owner,
 }
 
 std::unique_ptr<backend::stream> context::create_stream(backend::device& owner) {
-  for (device_resources& each : devices_)
-    if (&each.owner == &owner) return std::make_unique<stream>(each);
-  fail(error_kind::invalid, "{} is not one of the context's devices", owner.info().name);
+  return std::make_unique<stream>(resources_for(&owner));
 }
 
 }  // namespace spoke::cuda

@@ -1,18 +1,18 @@
-// A SYCL context over the primary CUDA contexts of its devices.
+// A SYCL context over the primary CUDA contexts of its devices, or over one of the user's.
 #pragma once
 
 #include <deque>
 #include <mutex>
 #include <unordered_map>
 
-#include "backend/context.hpp"
+#include "backend/interop.hpp"
 #include "backends/cuda/stream_resources.hpp"
 
 namespace spoke::cuda {
 
-class context final : public backend::context {
+class context final : public backend::context, public backend::context_interop {
  public:
-  explicit context(std::span<backend::device* const> devices);
+  explicit context(std::span<backend::device* const> devices, context_handle adopted = nullptr);
 
   void* allocate(backend::device* owner, backend::memory_kind kind, std::size_t bytes,
                  std::size_t alignment) override;
@@ -23,9 +23,20 @@ class context final : public backend::context {
                                         const std::filesystem::path& file) override;
   std::unique_ptr<backend::stream> create_stream(backend::device& owner) override;
 
- private:
-  device& device_for(backend::device* owner);
+  // In interop.cpp.
+  std::vector<backend::handle> context_handles() override;
+  backend::adopted_stream adopt_stream(backend::foreign passed, backend::queue_form form,
+                                       backend::device* owner) override;
+  std::unique_ptr<backend::native_event> adopt_event(backend::foreign passed) override;
+  std::unique_ptr<backend::native_memory> adopt_memory(backend::foreign passed) override;
+  std::optional<backend::foreign_allocation> find_allocation(const void* pointer) override;
 
+ private:
+  // The first for null.
+  device_resources& resources_for(const backend::device* owner);
+  std::optional<backend::foreign_allocation> locate(const void* pointer);
+
+  bool is_adopted_;
   result_pages results_;
   std::deque<device_resources> devices_;
   std::mutex mutex_;

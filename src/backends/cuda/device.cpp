@@ -66,6 +66,33 @@ context_handle device::primary_context() {
   return primary_context_;
 }
 
+void device::offer_primary_context() {
+  const std::scoped_lock lock(mutex_);
+  context_handle current = nullptr;
+  driver.get_current_context(&current);
+  if (current == nullptr && primary_context_ != nullptr)
+    driver.set_current_context(primary_context_);
+}
+
+backend::peer_support device::support_for_peer(const backend::device& peer) const {
+  const device_handle other = static_cast<const device&>(peer).handle_;
+  int access = 0;
+  int atomics = 0;
+  if (driver.can_access_peer(&access, handle_, other) != status::success || access == 0) return {};
+  driver.get_link_attribute(&atomics, link_attribute::native_atomics, handle_, other);
+  return {true, atomics != 0};
+}
+
+// Another library may have made the same change already.
+void device::set_peer_access(backend::device& peer, bool enabled) {
+  context_handle other = static_cast<device&>(peer).primary_context();
+  const context_scope scope(primary_context());
+  const status result =
+      enabled ? driver.enable_peer_access(other, 0) : driver.disable_peer_access(other);
+  if (result != status::peer_access_already_enabled && result != status::peer_access_not_enabled)
+    check(result, fmt::format("change the access of {} to {}", info_.name, peer.info().name));
+}
+
 std::uint32_t device::attribute(device_attribute which) const {
   int value = 0;
   check(driver.get_device_attribute(&value, which, handle_), "query an NVIDIA GPU");

@@ -17,11 +17,21 @@ class device final : public backend::device {
   const backend::device_info& info() const override { return info_; }
   const compile_target& target() const override { return target_; }
 
+  std::uintptr_t native_handle() const override { return handle_; }
+
+  // It is set between the primary contexts.
+  backend::peer_support support_for_peer(const backend::device& peer) const override;
+  void set_peer_access(backend::device& peer, bool enabled) override;
+
   device_handle handle() const { return handle_; }
 
   // Retained on first use and never released: its last release would reset it, and making it again
   // is slow.
   context_handle primary_context();
+
+  // As CUDA's runtime API does, gives a thread that has no context the primary one, if that is in
+  // use.
+  void offer_primary_context();
 
  private:
   std::uint32_t attribute(device_attribute which) const;

@@ -11,7 +11,7 @@ namespace {
 using nvidia::driver_version;
 using nvidia::oldest_driver;
 
-class platform final : public backend::platform {
+class platform final : public backend::platform, public backend::platform_interop {
  public:
   platform(driver_version version, std::vector<std::unique_ptr<device>> devices)
       : info_{backend::api::cuda, "NVIDIA CUDA", "NVIDIA Corporation", version.text()},
@@ -25,6 +25,29 @@ class platform final : public backend::platform {
   std::unique_ptr<backend::context> create_context(
       std::span<backend::device* const> devices) override {
     return std::make_unique<context>(devices);
+  }
+
+  std::vector<backend::handle> devices_of_context(backend::handle passed) override {
+    const std::optional<device_handle> gpu = device_of(from_handle<context_handle>(passed));
+    if (!gpu) return {};
+    return {static_cast<backend::handle>(*gpu)};
+  }
+
+  std::optional<queue_home> home_of_queue(backend::queue_handle passed) override {
+    context_handle home = nullptr;
+    driver.get_stream_context(from_handle<stream_handle>(passed.value), &home);
+    const std::optional<device_handle> gpu = device_of(home);
+    if (!gpu) return std::nullopt;
+    return queue_home{to_handle(home), static_cast<backend::handle>(*gpu)};
+  }
+
+  std::unique_ptr<backend::context> adopt_context(
+      backend::foreign passed, std::span<backend::device* const> devices) override {
+    return std::make_unique<context>(devices, from_handle<context_handle>(passed.value));
+  }
+
+  void note_exchange(backend::device& gpu) override {
+    static_cast<device&>(gpu).offer_primary_context();
   }
 
  private:

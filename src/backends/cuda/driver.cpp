@@ -1,5 +1,8 @@
 #include "backends/cuda/driver.hpp"
 
+#include <atomic>
+#include <cstdio>
+
 #include "backend/driver.hpp"
 #include "support/shared_library.hpp"
 
@@ -35,6 +38,8 @@ std::string_view remedy_for(status result) {
              "compute-sanitizer finds the access.";
     case status::launch_timeout:
       return " A GPU that drives a display limits a kernel's time. Launch shorter kernels.";
+    case status::too_many_peers:
+      return " Disable the access to another peer first.";
     case status::misaligned_address:
       return " A kernel used a pointer that is not aligned for its type.";
     case status::invalid_address_space:
@@ -85,11 +90,29 @@ error describe(status result, error_kind kind, std::string_view action) {
                                         : "")};
 }
 
+void warn_of_dropped_work() {
+  static std::atomic<bool> has_warned = false;
+  if (has_warned.exchange(true)) return;
+  std::fputs(
+      "spoke: work for an NVIDIA GPU was dropped, because the program is exiting and CUDA has shut "
+      "down. "
+      "Submit it before main returns, or make a queue before the static object that submits it.\n",
+      stderr);
+}
+
 unique_event create_event(context_handle owner, unsigned flags) {
   const context_scope scope(owner);
   event_handle event = nullptr;
   check(driver.create_event(&event, flags), "create a CUDA event");
   return {event, {owner}};
+}
+
+std::optional<device_handle> device_of(context_handle context) {
+  if (context == nullptr || driver.push_context(context) != status::success) return std::nullopt;
+  device_handle gpu = 0;
+  const status result = driver.get_current_device(&gpu);
+  driver.pop_context(&context);
+  return result == status::success ? std::optional(gpu) : std::nullopt;
 }
 
 }  // namespace spoke::cuda

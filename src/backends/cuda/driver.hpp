@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "support/error.hpp"
@@ -32,7 +33,10 @@ enum class status : int {
   not_ready = 600,
   illegal_address = 700,
   launch_timeout = 702,
+  peer_access_already_enabled = 704,
+  peer_access_not_enabled = 705,
   assertion = 710,
+  too_many_peers = 711,
   hardware_stack_error = 714,
   illegal_instruction = 715,
   misaligned_address = 716,
@@ -64,6 +68,8 @@ enum class advice : int {
 inline constexpr device_handle host_device = -1;
 
 enum class function_attribute : int { max_dynamic_shared_bytes = 8 };
+enum class link_attribute : int { native_atomics = 3 };
+enum class pointer_attribute : int { memory_type = 2, managed = 8, device_ordinal = 9 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
 
 inline constexpr unsigned event_with_timing = 0;
@@ -71,6 +77,9 @@ inline constexpr unsigned event_without_timing = 2;
 inline constexpr unsigned host_memory_portable_and_mapped = 1 | 2;
 inline constexpr unsigned managed_memory_attach_global = 1;
 inline constexpr unsigned stream_non_blocking = 1;
+inline constexpr unsigned host_memory_type = 1;
+inline constexpr std::uintptr_t legacy_stream = 1;
+inline constexpr std::uintptr_t per_thread_stream = 2;
 
 // Each name is the version that the oldest supported driver exports. Addresses are unified, so a
 // CUdeviceptr is an ordinary pointer here.
@@ -87,6 +96,13 @@ inline constexpr unsigned stream_non_blocking = 1;
   X(get_device_attribute, cuDeviceGetAttribute, int*, device_attribute, device_handle)           \
   X(retain_primary_context, cuDevicePrimaryCtxRetain, context_handle*, device_handle)            \
   X(get_current_context, cuCtxGetCurrent, context_handle*)                                       \
+  X(set_current_context, cuCtxSetCurrent, context_handle)                                        \
+  X(get_current_device, cuCtxGetDevice, device_handle*)                                          \
+  X(can_access_peer, cuDeviceCanAccessPeer, int*, device_handle, device_handle)                  \
+  X(get_link_attribute, cuDeviceGetP2PAttribute, int*, link_attribute, device_handle,            \
+    device_handle)                                                                               \
+  X(enable_peer_access, cuCtxEnablePeerAccess, context_handle, unsigned)                         \
+  X(disable_peer_access, cuCtxDisablePeerAccess, context_handle)                                 \
   X(push_context, cuCtxPushCurrent_v2, context_handle)                                           \
   X(pop_context, cuCtxPopCurrent_v2, context_handle*)                                            \
   X(allocate_device, cuMemAlloc_v2, void**, std::size_t)                                         \
@@ -94,6 +110,9 @@ inline constexpr unsigned stream_non_blocking = 1;
   X(allocate_managed, cuMemAllocManaged, void**, std::size_t, unsigned)                          \
   X(free_device, cuMemFree_v2, void*)                                                            \
   X(free_host, cuMemFreeHost, void*)                                                             \
+  X(get_pointer_attributes, cuPointerGetAttributes, unsigned, pointer_attribute*, void**,        \
+    const void*)                                                                                 \
+  X(get_address_range, cuMemGetAddressRange_v2, void**, std::size_t*, const void*)               \
   X(copy, cuMemcpyAsync, void*, const void*, std::size_t, stream_handle)                         \
   X(set_8, cuMemsetD8Async, void*, std::uint8_t, std::size_t, stream_handle)                     \
   X(set_16, cuMemsetD16Async, void*, std::uint16_t, std::size_t, stream_handle)                  \
@@ -108,6 +127,7 @@ inline constexpr unsigned stream_non_blocking = 1;
     unsigned, unsigned, stream_handle, void**, void**)                                           \
   X(create_stream, cuStreamCreate, stream_handle*, unsigned)                                     \
   X(destroy_stream, cuStreamDestroy_v2, stream_handle)                                           \
+  X(get_stream_context, cuStreamGetCtx, stream_handle, context_handle*)                          \
   X(query_stream, cuStreamQuery, stream_handle)                                                  \
   X(wait_for_stream, cuStreamSynchronize, stream_handle)                                         \
   X(order_after_event, cuStreamWaitEvent, stream_handle, event_handle, unsigned)                 \
@@ -139,6 +159,15 @@ constexpr bool is_failure(status result) {
 inline void check(status result, std::string_view action) {
   if (is_failure(result)) [[unlikely]]
     throw describe(result, error_kind::runtime, action);
+}
+
+// For a launch, copy or fill, which the user expects to happen. Warns once if it is dropped at
+// exit.
+void warn_of_dropped_work();
+inline void check_work(status result, std::string_view action) {
+  if (result == status::deinitialized) [[unlikely]]
+    warn_of_dropped_work();
+  check(result, action);
 }
 
 // Makes a context current on this thread, and then puts the application's back.
@@ -179,5 +208,16 @@ using unique_device_memory = std::unique_ptr<void, releaser<&driver_functions::f
 using unique_host_memory = std::unique_ptr<void, releaser<&driver_functions::free_host>>;
 
 unique_event create_event(context_handle owner, unsigned flags);
+
+// Nothing if it is not a context.
+std::optional<device_handle> device_of(context_handle context);
+
+template <typename Object>
+Object from_handle(std::uintptr_t value) {
+  return reinterpret_cast<Object>(value);
+}
+inline std::uintptr_t to_handle(const void* object) {
+  return reinterpret_cast<std::uintptr_t>(object);
+}
 
 }  // namespace spoke::cuda

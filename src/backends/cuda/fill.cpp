@@ -62,23 +62,27 @@ void filler::enqueue(stream_handle stream, std::byte* to, std::span<const std::b
     return reinterpret_cast<std::uintptr_t>(to) % boundary == 0;
   };
   if (size == 1)
-    check(driver.set_8(to, read_as<std::uint8_t>(period), bytes, stream), action);
+    check_work(driver.set_8(to, read_as<std::uint8_t>(period), bytes, stream), action);
   else if (size == 2 && is_aligned(2))
-    check(driver.set_16(to, read_as<std::uint16_t>(period), bytes / 2, stream), action);
+    check_work(driver.set_16(to, read_as<std::uint16_t>(period), bytes / 2, stream), action);
   else if (size == 4 && is_aligned(4))
-    check(driver.set_32(to, read_as<std::uint32_t>(period), bytes / 4, stream), action);
+    check_work(driver.set_32(to, read_as<std::uint32_t>(period), bytes / 4, stream), action);
   else if ((size == 8 || size == 16) && is_aligned(8) && bytes > fill_seed_bytes)
     fill_words(stream, to, period, bytes);
   else  // the driver has read the seed, which is pageable, when its copy returns
     fill_by_doubling(to, period, bytes, [&](void* part, const void* from, std::size_t size, bool) {
-      check(driver.copy(part, from, size, stream), action);
+      check_work(driver.copy(part, from, size, stream), action);
     });
 }
 
 void filler::fill_words(stream_handle stream, std::byte* to, std::span<const std::byte> period,
                         std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
-  if (!word_kernel_) word_kernel_ = std::make_unique<kernel>(device_, word_kernel_ptx, "fill");
+  if (!word_kernel_) {
+    context_handle current = nullptr;
+    driver.get_current_context(&current);
+    word_kernel_ = std::make_unique<kernel>(device_, current, word_kernel_ptx, "fill");
+  }
 
   constexpr unsigned block_size = 256;
   constexpr std::uint64_t words_per_block = std::uint64_t{4} * block_size;
@@ -87,9 +91,9 @@ void filler::fill_words(stream_handle stream, std::byte* to, std::span<const std
   auto odd = read_as<std::uint64_t>(period.last(8));
   const auto blocks = static_cast<unsigned>((count - 1) / words_per_block + 1);
   std::array<void*, 4> parameters = {static_cast<void*>(&to), &count, &even, &odd};
-  check(driver.launch(word_kernel_->function, blocks, 1, 1, block_size, 1, 1, 0, stream,
-                      parameters.data(), nullptr),
-        action);
+  check_work(driver.launch(word_kernel_->function, blocks, 1, 1, block_size, 1, 1, 0, stream,
+                           parameters.data(), nullptr),
+             action);
 }
 
 }  // namespace spoke::cuda

@@ -5,10 +5,9 @@
 
 namespace spoke::cuda {
 
-kernel::kernel(device& owner, const std::string& ptx, std::string_view source_name,
-               std::uint64_t reserved_local_bytes)
+kernel::kernel(const device& owner, context_handle context, const std::string& ptx,
+               std::string_view source_name, std::uint64_t reserved_local_bytes)
     : name(source_name) {
-  context_handle context = owner.primary_context();
   const context_scope scope(context);
   const std::string action = fmt::format("load kernel '{}' on {}", name, owner.info().name);
 

@@ -10,8 +10,8 @@ namespace spoke::cuda {
 
 struct kernel final : backend::kernel {
   // The PTX exports `compiled_entry_name`. Throws with the driver's log if it is refused.
-  kernel(device& owner, const std::string& ptx, std::string_view source_name,
-         std::uint64_t reserved_local_bytes = 0);
+  kernel(const device& owner, context_handle context, const std::string& ptx,
+         std::string_view source_name, std::uint64_t reserved_local_bytes = 0);
 
   std::string name;
   unique_module module;

@@ -48,6 +48,8 @@ stream::ticket stream::run(const backend::launch& work) {
         driver.launch(code.function, grid[0], grid[1], grid[2], shape.block[0], shape.block[1],
                       shape.block[2], static_cast<unsigned>(work.local_memory_bytes),
                       native_->stream(), parameters.data(), nullptr);
+    if (result == status::deinitialized) [[unlikely]]
+      warn_of_dropped_work();
     if (is_failure(result)) [[unlikely]]
       throw describe(result, error_kind::runtime,
                      fmt::format("launch kernel '{}' on {}", code.name, gpu.name));
@@ -58,7 +60,8 @@ stream::ticket stream::run(const backend::launch& work) {
 // With pageable memory on either side, the driver is done with that memory when it returns.
 stream::ticket stream::copy(void* to, const void* from, std::size_t bytes) {
   const context_scope scope(native_->context());
-  if (bytes != 0) check(driver.copy(to, from, bytes, native_->stream()), "copy memory on the GPU");
+  if (bytes != 0)
+    check_work(driver.copy(to, from, bytes, native_->stream()), "copy memory on the GPU");
   return next_ticket();
 }
 

@@ -7,16 +7,22 @@
 #include <mutex>
 #include <vector>
 
-#include "backend/stream.hpp"
+#include "backend/interop.hpp"
 #include "backends/cuda/stream_resources.hpp"
 
 namespace spoke::cuda {
 
-class stream final : public backend::stream {
+class stream final : public backend::stream, public backend::stream_interop {
  public:
   using ticket = backend::ticket;
 
-  explicit stream(device_resources& shared) : shared_(shared), native_(shared.borrow()) {}
+  explicit stream(device_resources& shared) : shared_(shared), native_(shared.borrow()) {
+    native_->use_own_stream();
+  }
+  stream(device_resources& shared, stream_handle borrowed)
+      : shared_(shared), native_(shared.borrow()) {
+    native_->use_stream_of_user(borrowed);
+  }
   ~stream() override;
 
   ticket run(const backend::launch& work) override;
@@ -28,6 +34,14 @@ class stream final : public backend::stream {
   bool reached(ticket position) override;
   void wait(ticket position) override;
   std::vector<error> take_errors() override;
+
+  // In interop.cpp.
+  backend::queue_handle share() override;
+  ticket cover_foreign_work() override { return next_ticket(); }
+  std::unique_ptr<backend::native_event> record(
+      std::unique_ptr<backend::native_event> finished) override;
+  ticket follow_event(backend::native_event& earlier) override;
+  void run_host_task(const std::function<void()>& task) override;
 
  private:
   ticket next_ticket();

@@ -17,11 +17,20 @@ constexpr std::size_t first_scratch_bytes = std::size_t{64} * 1024;
 stream_resources::stream_resources(context_handle owner)
     : context_(owner),
       marker_(create_event(owner, event_without_timing)),
-      handoff_(create_event(owner, event_without_timing)) {
-  const context_scope scope(owner);
+      handoff_(create_event(owner, event_without_timing)) {}
+
+void stream_resources::use_own_stream() {
+  current_ = own_stream_.get();
+  if (current_ != nullptr) return;
+  const context_scope scope(context_);
   stream_handle created = nullptr;
   check(driver.create_stream(&created, stream_non_blocking), "create a CUDA stream");
-  stream_ = unique_stream(created, {owner});
+  own_stream_ = unique_stream(created, {context_});
+  current_ = created;
+}
+
+void stream_resources::drop_shared_stream() {
+  if (std::exchange(is_shared_, false) && current_ == own_stream_.get()) own_stream_.reset();
 }
 
 unique_device_memory stream_resources::allocate(std::size_t bytes) const {
@@ -72,13 +81,14 @@ void stream_resources::take_failures(std::vector<error>& errors) {
 
 std::unique_ptr<stream_resources> device_resources::borrow() {
   const std::scoped_lock lock(mutex_);
-  if (idle_.empty()) return std::make_unique<stream_resources>(owner.primary_context());
+  if (idle_.empty()) return std::make_unique<stream_resources>(context());
   std::unique_ptr<stream_resources> taken = std::move(idle_.back());
   idle_.pop_back();
   return taken;
 }
 
 void device_resources::give_back(std::unique_ptr<stream_resources> idle) {
+  idle->drop_shared_stream();
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(idle));
 }

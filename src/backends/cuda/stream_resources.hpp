@@ -21,9 +21,17 @@ class stream_resources {
   explicit stream_resources(context_handle owner);
 
   context_handle context() const { return context_; }
-  stream_handle stream() const { return stream_.get(); }
+  stream_handle stream() const { return current_; }
   event_handle marker() const { return marker_.get(); }
   event_handle handoff() const { return handoff_.get(); }
+
+  // Each use of these resources starts with one of the two.
+  void use_own_stream();
+  void use_stream_of_user(stream_handle borrowed) { current_ = borrowed; }
+
+  // A stream that the user has held is not kept for the next use.
+  void note_sharing() { is_shared_ = true; }
+  void drop_shared_stream();
 
   void* prepare_scratch(std::size_t bytes);
 
@@ -39,7 +47,9 @@ class stream_resources {
   unique_device_memory allocate(std::size_t bytes) const;
 
   context_handle context_;
-  unique_stream stream_;
+  unique_stream own_stream_;
+  stream_handle current_ = nullptr;
+  bool is_shared_ = false;
   unique_event marker_;
   unique_event handoff_;
 
@@ -56,7 +66,13 @@ class stream_resources {
 // What a context's streams on one device share. Thread-safe.
 class device_resources {
  public:
-  device_resources(device& gpu, result_pages& results) : owner(gpu), results(results), fills(gpu) {}
+  // Without `adopted`, they are in the primary context.
+  device_resources(device& gpu, context_handle adopted, result_pages& results)
+      : owner(gpu), results(results), fills(gpu), adopted_(adopted) {}
+
+  context_handle context() const {
+    return adopted_ != nullptr ? adopted_ : owner.primary_context();
+  }
 
   std::unique_ptr<stream_resources> borrow();
   void give_back(std::unique_ptr<stream_resources> idle);
@@ -67,6 +83,7 @@ class device_resources {
   device_clock clock;
 
  private:
+  context_handle adopted_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<stream_resources>> idle_;
 };

@@ -1,18 +1,24 @@
 add_library(spoke_backend_opencl STATIC
   clock.cpp
   context.cpp
+  context_interop.cpp
   device.cpp
   driver.cpp
   exit_watch.cpp
+  handles.cpp
   kernel.cpp
+  memory_object.cpp
   memory_support.cpp
   native_context.cpp
+  native_kernel.cpp
+  native_objects.cpp
   nvidia_memory.cpp
   partition.cpp
   platform.cpp
   program.cpp
   range_shape.cpp
   stream.cpp
+  stream_interop.cpp
   stream_resources.cpp
   svm_memory.cpp
   usm_memory.cpp)

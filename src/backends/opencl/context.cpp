@@ -22,8 +22,8 @@ std::unique_ptr<memory> make_memory(native_context& context) {
 
 }  // namespace
 
-context::context(std::span<backend::device* const> devices)
-    : native_(devices), memory_(make_memory(native_)) {}
+context::context(std::span<backend::device* const> devices, owned<cl_context> adopted)
+    : native_(devices, std::move(adopted)), memory_(make_memory(native_)) {}
 
 void* context::allocate(backend::device* owner, memory_kind kind, std::size_t bytes,
                         std::size_t alignment) {
@@ -80,22 +80,21 @@ std::unique_ptr<backend::kernel> context::load_driver_binary(backend::device& ow
 }
 
 std::unique_ptr<backend::stream> context::create_stream(backend::device& owner) {
-  const device& place = native_.member_for(owner);
-  std::unique_ptr<stream_resources> resources;
-  {
-    const std::scoped_lock lock(mutex_);
-    const auto found =
-        std::ranges::find_if(idle_, [&](const auto& each) { return &each->place == &place; });
-    if (found != idle_.end()) {
-      resources = std::move(*found);
-      idle_.erase(found);
-    }
-  }
-  if (!resources) resources = std::make_unique<stream_resources>(native_, *memory_, place);
-  return std::make_unique<stream>(*this, std::move(resources));
+  return std::make_unique<stream>(*this, borrow_resources(native_.member_for(owner)));
+}
+
+std::unique_ptr<stream_resources> context::borrow_resources(const device& place) {
+  const std::scoped_lock lock(mutex_);
+  const auto found =
+      std::ranges::find_if(idle_, [&](const auto& each) { return &each->place == &place; });
+  if (found == idle_.end()) return std::make_unique<stream_resources>(native_, *memory_, place);
+  std::unique_ptr<stream_resources> taken = std::move(*found);
+  idle_.erase(found);
+  return taken;
 }
 
 void context::give_back(std::unique_ptr<stream_resources> idle) {
+  idle->drop_shared_queues();
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(idle));
 }

@@ -18,6 +18,8 @@ class device final : public backend::device {
   // PoCL and NVIDIA's driver have caches of their own.
   bool gains_from_kept_binaries() const override { return !is_pocl() && !takes_ptx(); }
 
+  std::uintptr_t native_handle() const override { return reinterpret_cast<std::uintptr_t>(id_); }
+
   // In partition.cpp.
   backend::partition_support partitions() const override;
   std::vector<std::unique_ptr<backend::device>> partition(

@@ -1,5 +1,7 @@
 #include "backends/opencl/driver.hpp"
 
+#include <charconv>
+
 namespace spoke::opencl {
 namespace {
 
@@ -32,6 +34,15 @@ std::string name_of(cl_int result) {
     SPOKE_NAME(CL_INVALID_WORK_ITEM_SIZE);
     SPOKE_NAME(CL_INVALID_GLOBAL_WORK_SIZE);
     SPOKE_NAME(CL_INVALID_OPERATION);
+    SPOKE_NAME(CL_IMAGE_FORMAT_NOT_SUPPORTED);
+    SPOKE_NAME(CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    SPOKE_NAME(CL_COMPILE_PROGRAM_FAILURE);
+    SPOKE_NAME(CL_LINK_PROGRAM_FAILURE);
+    SPOKE_NAME(CL_INVALID_MEM_OBJECT);
+    SPOKE_NAME(CL_INVALID_PROGRAM);
+    SPOKE_NAME(CL_INVALID_KERNEL);
+    SPOKE_NAME(CL_INVALID_EVENT);
+    SPOKE_NAME(CL_INVALID_BUFFER_SIZE);
     default:
       return fmt::format("error {}", result);
   }
@@ -46,6 +57,22 @@ error describe(cl_int result, error_kind kind, std::string_view action) {
   return {lacks_memory ? error_kind::memory_allocation : kind,
           fmt::format("cannot {}: the OpenCL driver reports {}.{}", action, name_of(result),
                       lacks_memory ? " Free some memory first." : "")};
+}
+
+cl_int result_named_in(std::string_view message) {
+  constexpr std::string_view lead = "the OpenCL driver reports ";
+  const std::size_t start = message.find(lead);
+  if (start == message.npos) return CL_SUCCESS;
+  message.remove_prefix(start + lead.size());
+  const std::string_view name = message.substr(0, message.find('.'));
+  cl_int result = CL_SUCCESS;
+  if (constexpr std::string_view unnamed = "error "; name.starts_with(unnamed)) {
+    std::from_chars(name.data() + unnamed.size(), name.data() + name.size(), result);
+    return result;
+  }
+  for (result = CL_MAX_SIZE_RESTRICTION_EXCEEDED; result < CL_SUCCESS; ++result)
+    if (name_of(result) == name) break;
+  return result;
 }
 
 owned<cl_event> enqueue_marker(const cl_icd_dispatch& cl, cl_command_queue queue, cl_int& result) {

@@ -14,6 +14,9 @@ namespace spoke::opencl {
 // "cannot <action>: ...". Running out of memory is always `memory_allocation`.
 error describe(cl_int result, error_kind kind, std::string_view action);
 
+// The result that `describe` has put in a message; CL_SUCCESS if there is none.
+cl_int result_named_in(std::string_view message);
+
 inline void check(cl_int result, std::string_view action) {
   if (result != CL_SUCCESS) [[unlikely]]
     throw describe(result, error_kind::runtime, action);

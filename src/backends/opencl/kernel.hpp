@@ -4,7 +4,8 @@
 #include <mutex>
 #include <string>
 
-#include "backend/stream.hpp"
+#include "backend/interop.hpp"
+#include "backends/opencl/handles.hpp"
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/range_shape.hpp"
 #include "support/ptx_entry.hpp"
@@ -19,12 +20,14 @@ struct working_memory {
   std::uint64_t launch_number = 0;
 };
 
-class kernel final : public backend::kernel {
+class kernel final : public backend::kernel, public backend::kernel_interop {
  public:
   kernel(const device& owner, memory& reachable, owned<cl_program> program,
          const compile_request& request, const kernel_properties& properties);
 
   std::string driver_binary() const override;
+  backend::handle program_handle() const override { return to_handle(program_.get()); }
+  backend::handle kernel_handle() const override { return to_handle(handle_.get()); }
 
   bool may_fail() const { return properties_.may_fail != 0; }
 

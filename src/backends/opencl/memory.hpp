@@ -7,7 +7,7 @@
 #include <shared_mutex>
 #include <span>
 
-#include "backend/context.hpp"
+#include "backend/interop.hpp"
 #include "backends/opencl/native_context.hpp"
 
 namespace spoke::opencl {
@@ -35,6 +35,14 @@ class memory {
                       std::size_t bytes) = 0;
 
   virtual void prefetch(cl_command_queue, const void*, std::size_t) {}
+
+  // `pointer` is in this memory, or in the host's if the device uses that.
+  virtual cl_int set_argument(cl_kernel kernel, cl_uint index, const void* pointer) = 0;
+
+  // Whoever allocated it. OpenCL can only say so of USM.
+  virtual std::optional<backend::foreign_allocation> find(const void* /*pointer*/) {
+    return std::nullopt;
+  }
 
   // Lets the kernel follow pointers into all of this memory, in launches that are enqueued while
   // the result is held. `seen` starts at 0 and stays with the kernel.

@@ -13,8 +13,8 @@ namespace spoke::opencl {
 // Thread-safe.
 class native_context {
  public:
-  // They are devices of one OpenCL platform.
-  explicit native_context(std::span<backend::device* const> members);
+  // They are devices of one OpenCL platform. Without `adopted`, it makes a cl_context.
+  native_context(std::span<backend::device* const> members, owned<cl_context> adopted);
   ~native_context() { forget_context(*this); }
 
   cl_context handle() const { return handle_.get(); }
@@ -23,8 +23,10 @@ class native_context {
   // them works as its nearest ancestor that is.
   const device& member_for(const backend::device& wanted) const;
 
-  // An in-order queue that lasts as long as the context.
+  // An in-order queue that lasts until it is dropped, or as long as the context.
   cl_command_queue add_queue(const device& owner, bool profiles);
+  cl_command_queue add_queue(owned<cl_command_queue> adopted);
+  void drop_queue(cl_command_queue idle);
 
   void wait_for_all_queues();
 
@@ -33,9 +35,11 @@ class native_context {
   const cl_icd_dispatch& cl;
 
  private:
+  owned<cl_context> create_handle() const;
+
   owned<cl_context> handle_;
   std::mutex mutex_;
-  std::vector<owned<cl_command_queue>> queues_;
+  std::vector<std::shared_ptr<_cl_command_queue>> queues_;
 };
 
 }  // namespace spoke::opencl

@@ -71,6 +71,14 @@ class nvidia_memory final : public svm_memory {
     return CL_SUCCESS;
   }
 
+  cl_int set_argument(cl_kernel kernel, cl_uint index, const void* pointer) override {
+    const std::scoped_lock lock(mutex_);
+    const auto found = buffers_.find(const_cast<void*>(pointer));
+    if (found == buffers_.end()) return svm_memory::set_argument(kernel, index, pointer);
+    cl_mem buffer = found->second.get();
+    return context_.cl.clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<void*>(&buffer));
+  }
+
   // The GPU reaches SVM that a kernel does not list, and each listed pointer slows every launch.
   std::shared_lock<std::shared_mutex> expose_to(cl_kernel, const device&, std::uint64_t&) override {
     return {};

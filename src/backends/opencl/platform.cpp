@@ -1,14 +1,15 @@
 #include "backends/opencl/platform.hpp"
 
 #include "backends/opencl/context.hpp"
+#include "backends/opencl/handles.hpp"
 
 namespace spoke::opencl {
 namespace {
 
-class platform final : public backend::platform {
+class platform final : public backend::platform, public backend::platform_interop {
  public:
   platform(const icd::platform& driver, std::vector<backend::refusal>& refusals)
-      : info_{backend::api::opencl, driver.name, driver.vendor, driver.version} {
+      : driver_(driver), info_{backend::api::opencl, driver.name, driver.vendor, driver.version} {
     for (const icd::device& found : driver.devices) {
       try {
         devices_.push_back(owned_.emplace_back(std::make_unique<device>(driver, found)).get());
@@ -26,7 +27,36 @@ class platform final : public backend::platform {
     return std::make_unique<context>(devices);
   }
 
+  std::uintptr_t native_handle() const override { return to_handle(driver_.id); }
+
+  std::vector<backend::handle> devices_of_context(backend::handle passed) override {
+    if (!belongs_to(driver_, passed)) return {};
+    return ask_list<backend::handle>("cl_context", driver_.cl.clGetContextInfo,
+                                     from_handle<cl_context>(passed), CL_CONTEXT_DEVICES);
+  }
+
+  std::optional<queue_home> home_of_queue(backend::queue_handle passed) override {
+    if (!belongs_to(driver_, passed.value)) return std::nullopt;
+    const auto property = [&](cl_command_queue_info what) {
+      return ask<backend::handle>("cl_command_queue", driver_.cl.clGetCommandQueueInfo,
+                                  from_handle<cl_command_queue>(passed.value), what);
+    };
+    return queue_home{property(CL_QUEUE_CONTEXT), property(CL_QUEUE_DEVICE)};
+  }
+
+  std::unique_ptr<backend::context> adopt_context(
+      backend::foreign passed, std::span<backend::device* const> devices) override {
+    return std::make_unique<context>(
+        devices, retain("cl_context", driver_.cl.clRetainContext, driver_.cl.clReleaseContext,
+                        from_handle<cl_context>(passed.value)));
+  }
+
+  void hand_out(backend::handle_kind kind, backend::handle object) override {
+    retain_for_user(driver_.cl, kind, object);
+  }
+
  private:
+  const icd::platform& driver_;
   backend::platform_info info_;
   std::vector<std::unique_ptr<device>> owned_;
   std::vector<backend::device*> devices_;

@@ -6,16 +6,6 @@
 namespace spoke::opencl {
 namespace {
 
-std::string build_log(const device& owner, cl_program program) {
-  const auto ask = owner.driver().cl.clGetProgramBuildInfo;
-  std::size_t bytes = 0;
-  if (ask(program, owner.id(), CL_PROGRAM_BUILD_LOG, 0, nullptr, &bytes) != CL_SUCCESS) return {};
-  std::string log(bytes, '\0');
-  ask(program, owner.id(), CL_PROGRAM_BUILD_LOG, bytes, log.data(), nullptr);
-  log.resize(log.find_last_not_of(std::string_view("\0\n ", 3)) + 1);
-  return log;
-}
-
 owned<cl_program> create_program(native_context& context, const device& owner,
                                  program_source source, const std::string& code,
                                  std::string_view action) {
@@ -46,6 +36,16 @@ std::vector<T> program_list(const cl_icd_dispatch& cl, cl_program program, cl_pr
 }
 
 }  // namespace
+
+std::string build_log(const device& owner, cl_program program) {
+  const auto ask = owner.driver().cl.clGetProgramBuildInfo;
+  std::size_t bytes = 0;
+  if (ask(program, owner.id(), CL_PROGRAM_BUILD_LOG, 0, nullptr, &bytes) != CL_SUCCESS) return {};
+  std::string log(bytes, '\0');
+  ask(program, owner.id(), CL_PROGRAM_BUILD_LOG, bytes, log.data(), nullptr);
+  log.resize(log.find_last_not_of(std::string_view("\0\n ", 3)) + 1);
+  return log;
+}
 
 owned<cl_program> build_program(native_context& context, const device& owner, program_source source,
                                 const std::string& code, std::string_view kernel_name) {

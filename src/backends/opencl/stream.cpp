@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <typeinfo>
 #include <utility>
 
 #include "backends/opencl/context.hpp"
+#include "backends/opencl/native_kernel.hpp"
 #include "support/fill_pattern.hpp"
 
 namespace spoke::opencl {
@@ -29,6 +31,7 @@ stream::~stream() {
 
 // A driver may hold commands back until a flush. If that fails, so will the wait for them.
 stream::ticket stream::submit() {
+  native_->keep_order(queue_);
   cl_.clFlush(queue_);
   const ticket next = issued_.load(std::memory_order_relaxed) + 1;
   issued_.store(next, std::memory_order_release);
@@ -47,6 +50,10 @@ void stream::limit_backlog(ticket latest) {
 }
 
 stream::ticket stream::run(const backend::launch& work) {
+  if (typeid(*work.code) != typeid(kernel)) [[unlikely]] {
+    static_cast<native_kernel&>(*work.code).enqueue(queue_, native_->place, work);
+    return submit();
+  }
   auto& code = static_cast<kernel&>(*work.code);
   code.enqueue(queue_, work, native_->prepare_launch(queue_, work.scratch_bytes, code.may_fail()));
   if (code.may_fail()) native_->expect_failures();
@@ -70,6 +77,7 @@ stream::ticket stream::fill(void* to, std::span<const std::byte> pattern, std::s
     fill_by_doubling(static_cast<std::byte*>(to), period, bytes,
                      [&](void* part, const void* from, std::size_t size, bool is_seed) {
                        check(native_->allocator.copy(queue_, part, from, size, is_seed), action);
+                       native_->keep_order(queue_);
                      });
   return submit();
 }

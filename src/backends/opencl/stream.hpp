@@ -8,7 +8,7 @@
 #include <mutex>
 #include <vector>
 
-#include "backend/stream.hpp"
+#include "backend/interop.hpp"
 #include "backends/opencl/clock.hpp"
 #include "backends/opencl/stream_resources.hpp"
 
@@ -16,7 +16,7 @@ namespace spoke::opencl {
 
 class context;
 
-class stream final : public backend::stream {
+class stream final : public backend::stream, public backend::stream_interop {
  public:
   using ticket = backend::ticket;
 
@@ -32,6 +32,16 @@ class stream final : public backend::stream {
   bool reached(ticket position) override;
   void wait(ticket position) override;
   std::vector<error> take_errors() override;
+
+  // In stream_interop.cpp.
+  backend::queue_handle share() override;
+  ticket cover_foreign_work() override { return submit(); }
+  std::unique_ptr<backend::native_event> record(
+      std::unique_ptr<backend::native_event> finished) override;
+  ticket read(void* to, backend::native_memory& from, std::size_t offset,
+              std::size_t bytes) override;
+  ticket write(backend::native_memory& to, std::size_t offset, const void* from,
+               std::size_t bytes) override;
 
  private:
   struct marker {

@@ -1,6 +1,7 @@
 #include "backends/opencl/stream_resources.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <sycl/abi/builtins.hpp>
 
@@ -16,19 +17,37 @@ constexpr std::size_t first_scratch_bytes = std::size_t{64} * 1024;
 }  // namespace
 
 stream_resources::stream_resources(native_context& owner, memory& source, const device& target)
-    : context(owner),
-      allocator(source),
-      place(target),
-      plain_queue_(owner.add_queue(target, false)) {}
+    : context(owner), allocator(source), place(target) {}
 
 stream_resources::~stream_resources() {
   if (drivers_may_be_gone()) return;
   for (void* each : allocations_) allocator.release(each);
 }
 
+cl_command_queue stream_resources::plain_queue() {
+  if (plain_queue_ == nullptr) plain_queue_ = context.add_queue(place, false);
+  return plain_queue_;
+}
+
 cl_command_queue stream_resources::profiling_queue() {
   if (profiling_queue_ == nullptr) profiling_queue_ = context.add_queue(place, true);
   return profiling_queue_;
+}
+
+void stream_resources::adopt_queue(owned<cl_command_queue> queue, bool in_order) {
+  note_sharing();
+  drop_shared_queues();
+  plain_queue_ = profiling_queue_ = context.add_queue(std::move(queue));
+  is_shared_ = true;
+  in_order_ = in_order;
+}
+
+void stream_resources::drop_shared_queues() {
+  if (!std::exchange(is_shared_, false)) return;
+  context.drop_queue(plain_queue_);
+  if (profiling_queue_ != plain_queue_) context.drop_queue(profiling_queue_);
+  plain_queue_ = profiling_queue_ = nullptr;
+  in_order_ = true;
 }
 
 void* stream_resources::allocate(memory_kind kind, std::size_t bytes) {
@@ -43,6 +62,7 @@ void* stream_resources::allocate(memory_kind kind, std::size_t bytes) {
 void stream_resources::clear(cl_command_queue queue, void* first, std::size_t bytes) {
   constexpr std::byte zero[1] = {};
   check(allocator.fill(queue, first, zero, bytes), "clear a kernel's working memory");
+  keep_order(queue);
 }
 
 working_memory stream_resources::prepare_launch(cl_command_queue queue, std::size_t scratch_bytes,

@@ -19,8 +19,20 @@ class stream_resources {
   stream_resources& operator=(const stream_resources&) = delete;
 
   // Profiling slows every command, so a stream moves to the second when it is first asked a time.
-  cl_command_queue plain_queue() const { return plain_queue_; }
+  cl_command_queue plain_queue();
   cl_command_queue profiling_queue();
+
+  // The user's queue then serves as both.
+  void adopt_queue(owned<cl_command_queue> queue, bool in_order);
+
+  // A queue that the user has held is not kept for the next stream.
+  void note_sharing() { is_shared_ = true; }
+  void drop_shared_queues();
+
+  // Later commands start after earlier ones, even in a queue of the user's that is out of order.
+  void keep_order(cl_command_queue queue) const {
+    if (!in_order_) context.cl.clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr);
+  }
 
   working_memory prepare_launch(cl_command_queue queue, std::size_t scratch_bytes, bool may_fail);
 
@@ -41,8 +53,10 @@ class stream_resources {
   void prepare_scratch(cl_command_queue queue, std::size_t bytes);
   void prepare_failure_log(cl_command_queue queue);
 
-  cl_command_queue plain_queue_;
+  cl_command_queue plain_queue_ = nullptr;
   cl_command_queue profiling_queue_ = nullptr;
+  bool is_shared_ = false;
+  bool in_order_ = true;
   std::vector<void*> allocations_;  // kernels may still use scratch memory that was outgrown
 
   void* scratch_ = nullptr;

@@ -53,6 +53,10 @@ cl_int svm_memory::fill(cl_command_queue queue, void* to, std::span<const std::b
                                          nullptr, nullptr);
 }
 
+cl_int svm_memory::set_argument(cl_kernel kernel, cl_uint index, const void* pointer) {
+  return context_.cl.clSetKernelArgSVMPointer(kernel, index, pointer);
+}
+
 std::shared_lock<std::shared_mutex> svm_memory::expose_to(cl_kernel kernel, const device& /*owner*/,
                                                           std::uint64_t& seen) {
   std::shared_lock lock(mutex_);

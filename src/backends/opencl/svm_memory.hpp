@@ -20,6 +20,7 @@ class svm_memory : public memory {
               bool blocks) override;
   cl_int fill(cl_command_queue queue, void* to, std::span<const std::byte> pattern,
               std::size_t bytes) override;
+  cl_int set_argument(cl_kernel kernel, cl_uint index, const void* pointer) override;
   std::shared_lock<std::shared_mutex> expose_to(cl_kernel kernel, const device& owner,
                                                 std::uint64_t& seen) override;
 

@@ -1,4 +1,6 @@
 // Memory from cl_intel_unified_shared_memory.
+#include <algorithm>
+
 #include "backends/opencl/memory.hpp"
 
 namespace spoke::opencl {
@@ -49,6 +51,24 @@ class usm_memory final : public memory {
     if (migrate_ != nullptr) migrate_(queue, first, bytes, 0, 0, nullptr, nullptr);
   }
 
+  cl_int set_argument(cl_kernel kernel, cl_uint index, const void* pointer) override {
+    return clSetKernelArgMemPointerINTEL(kernel, index, pointer);
+  }
+
+  std::optional<backend::foreign_allocation> find(const void* pointer) override {
+    cl_unified_shared_memory_type_intel type = CL_MEM_TYPE_UNKNOWN_INTEL;
+    clGetMemAllocInfoINTEL(context_.handle(), pointer, CL_MEM_ALLOC_TYPE_INTEL, sizeof type, &type,
+                           nullptr);
+    if (type == CL_MEM_TYPE_HOST_INTEL) return {{memory_kind::host, nullptr}};
+    if (type != CL_MEM_TYPE_DEVICE_INTEL && type != CL_MEM_TYPE_SHARED_INTEL) return std::nullopt;
+    cl_device_id id = nullptr;
+    clGetMemAllocInfoINTEL(context_.handle(), pointer, CL_MEM_ALLOC_DEVICE_INTEL,
+                           sizeof(cl_device_id), static_cast<void*>(&id), nullptr);
+    const auto owner = std::ranges::find(context_.devices, id, &device::id);
+    return {{type == CL_MEM_TYPE_DEVICE_INTEL ? memory_kind::device : memory_kind::shared,
+             owner != context_.devices.end() ? *owner : nullptr}};
+  }
+
   std::shared_lock<std::shared_mutex> expose_to(cl_kernel kernel, const device& owner,
                                                 std::uint64_t& seen) override {
     if (seen != 0) return {};
@@ -75,6 +95,8 @@ class usm_memory final : public memory {
   SPOKE_REQUIRE(clMemBlockingFreeINTEL);
   SPOKE_REQUIRE(clEnqueueMemcpyINTEL);
   SPOKE_REQUIRE(clEnqueueMemFillINTEL);
+  SPOKE_REQUIRE(clSetKernelArgMemPointerINTEL);
+  SPOKE_REQUIRE(clGetMemAllocInfoINTEL);
   clEnqueueMigrateMemINTEL_fn migrate_ =
       context_.driver.extension<clEnqueueMigrateMemINTEL_fn>("clEnqueueMigrateMemINTEL");
 };
