@@ -7,6 +7,7 @@ add_subdirectory(compiler)
 add_subdirectory(cuda)
 add_subdirectory(devices)
 add_subdirectory(driver)
+add_subdirectory(interop)
 add_subdirectory(kernels)
 add_subdirectory(opencl)
 add_subdirectory(spirv)  # last: one of its tests follows all the others

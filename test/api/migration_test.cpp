@@ -84,6 +84,23 @@ TEST_F(migration, a_buffer_that_outlives_the_driver_keeps_its_contents) {
   EXPECT_EXIT(run(), testing::ExitedWithCode(0), "wrote back 42");
 }
 
+TEST_F(migration, contents_go_straight_to_a_peer) {
+  sycl::buffer<int> buffer(100);
+  const auto bytes_to_move = [&](sycl::queue& from, sycl::queue& to, int value) {
+    fill(from, buffer, value);
+    const std::size_t before = bytes_copied();
+    ints seen(100);
+    to.copy(sycl::accessor(buffer, sycl::read_only), seen.data()).wait();
+    EXPECT_EQ(seen, ints(100, value));
+    return bytes_copied() - before - 400;
+  };
+  gpus[0].ext_oneapi_enable_peer_access(gpus[1]);
+  EXPECT_EQ(bytes_to_move(gpu, other_gpu, 1), 400U);
+  EXPECT_EQ(bytes_to_move(other_gpu, gpu, 2), 400U);
+  gpus[0].ext_oneapi_disable_peer_access(gpus[1]);
+  EXPECT_EQ(bytes_to_move(gpu, other_gpu, 3), 800U);
+}
+
 TEST_F(migration, const_data_is_never_written) {
   const ints data(8, 1);
   sycl::buffer buffer(data.data(), sycl::range(8));

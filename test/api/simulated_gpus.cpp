@@ -124,6 +124,7 @@ class simulated_device final : public backend::device {
   }
   const backend::device_info& info() const override { return info_; }
   const compile_target& target() const override { return target_; }
+  backend::peer_support support_for_peer(const device&) const override { return {true, false}; }
 
  private:
   backend::device_info info_;

@@ -61,6 +61,28 @@ TEST_F(cuda_discovery, lists_the_usable_gpus_as_one_platform_without_a_context) 
   EXPECT_EQ(fake.contexts_retained, 0);
 }
 
+TEST_F(cuda_discovery, sets_peer_access_one_way_even_if_another_library_has) {
+  fake.major_capabilities = {9, 9};
+  const auto platforms = discover(refusals);
+  auto& first = static_cast<device&>(*platforms[0]->devices()[0]);
+  auto& second = static_cast<device&>(*platforms[0]->devices()[1]);
+  EXPECT_FALSE(first.support_for_peer(second).access);
+  EXPECT_TRUE(second.support_for_peer(first).access);
+  for (int round = 0; round < 2; ++round) second.set_peer_access(first, true);
+  EXPECT_EQ(fake.peers, (std::set{std::pair(second.primary_context(), first.primary_context())}));
+  for (int round = 0; round < 2; ++round) second.set_peer_access(first, false);
+  EXPECT_TRUE(fake.peers.empty());
+}
+
+TEST_F(cuda_discovery, warns_once_of_work_that_is_dropped_at_exit) {
+  const auto drop_twice = [] {
+    for (int round = 0; round < 2; ++round) check_work(status::deinitialized, "copy");
+    std::exit(0);
+  };
+  EXPECT_EXIT(drop_twice(), testing::ExitedWithCode(0),
+              "^spoke: [^\n]*CUDA has shut down[^\n]*\n$");
+}
+
 TEST_F(cuda_discovery, knows_the_newest_ptx_of_each_driver) {
   constexpr std::pair<int, unsigned> rows[] = {{11040, 74}, {11080, 78}, {12000, 80}, {12050, 85},
                                                {12060, 85}, {12080, 87}, {13000, 90}};
@@ -104,10 +126,10 @@ class cuda_stream : public cuda_discovery {
 
 TEST_F(cuda_stream, a_launch_records_no_event_and_keeps_the_applications_context) {
   auto* applications = reinterpret_cast<context_handle>(this);
-  fake.context_stack = {applications};
+  context_stack() = {applications};
   stream->wait(launch());
   EXPECT_EQ(fake.context_at_launch, static_cast<device&>(gpu).primary_context());
-  EXPECT_EQ(fake.context_stack, std::vector{applications});
+  EXPECT_EQ(context_stack(), std::vector{applications});
   EXPECT_EQ(fake.events_recorded, 0);
 }
 

@@ -1,13 +1,67 @@
 #include "cuda/fake_driver.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <mutex>
 
 using namespace spoke::cuda;
 
 fake_driver fake;
 
+std::vector<context_handle>& context_stack() {
+  thread_local std::vector<context_handle> stack;
+  return stack;
+}
+
 namespace {
+
+struct allocation {
+  std::size_t bytes;
+  unsigned type;
+  bool is_managed;
+  device_handle device;
+};
+
+// What is alive. A context, stream or event is a number that is never used twice.
+struct objects {
+  std::recursive_mutex mutex;
+  std::uintptr_t next = 1024;
+  std::map<context_handle, device_handle> contexts;
+  std::map<stream_handle, context_handle> streams;
+  std::map<const char*, allocation, std::greater<>> allocations;
+};
+
+objects& live = *new objects;
+
+constexpr auto invalid_handle = static_cast<status>(400);
+
+context_handle current_context() {
+  return context_stack().empty() ? nullptr : context_stack().back();
+}
+
+status check_stream(stream_handle stream) {
+  const std::scoped_lock lock(live.mutex);
+  return stream == nullptr || live.streams.contains(stream) ? status::success : invalid_handle;
+}
+
+// Aligned to 256 bytes and no more.
+status allocate(void** memory, std::size_t bytes, unsigned type, bool is_managed) {
+  const std::scoped_lock lock(live.mutex);
+  ++fake.allocations;
+  char* const first = static_cast<char*>(std::aligned_alloc(512, bytes / 512 * 512 + 1024)) + 256;
+  live.allocations[first] = {bytes, type, is_managed, live.contexts[current_context()]};
+  *memory = first;
+  return status::success;
+}
+
+const std::pair<const char* const, allocation>* allocation_at(const char* pointer) {
+  const std::scoped_lock lock(live.mutex);
+  const auto below = live.allocations.lower_bound(pointer);
+  return below != live.allocations.end() && pointer < below->first + below->second.bytes ? &*below
+                                                                                         : nullptr;
+}
 
 template <typename T, typename Value>
 status give(T* out, Value value) {
@@ -35,30 +89,73 @@ status cuDeviceGetAttribute(int* value, device_attribute which, device_handle de
 
 status cuDevicePrimaryCtxRetain(context_handle* context, device_handle device) {
   ++fake.contexts_retained;
-  return give(context, reinterpret_cast<context_handle>(&fake.major_capabilities[device]));
+  const std::scoped_lock lock(live.mutex);
+  *context = from_handle<context_handle>(16 + device);
+  live.contexts[*context] = device;
+  return status::success;
 }
 
-status cuCtxGetCurrent(context_handle* context) {
-  return give(context, fake.context_stack.empty() ? nullptr : fake.context_stack.back());
+status cuCtxCreate_v2(context_handle* context, unsigned, device_handle device) {
+  const std::scoped_lock lock(live.mutex);
+  *context = context_stack().emplace_back(from_handle<context_handle>(++live.next));
+  live.contexts[*context] = device;
+  return status::success;
+}
+
+status cuCtxDestroy_v2(context_handle context) {
+  const std::scoped_lock lock(live.mutex);
+  std::erase(context_stack(), context);
+  return live.contexts.erase(context) != 0 ? status::success : invalid_handle;
+}
+
+status cuCtxGetCurrent(context_handle* context) { return give(context, current_context()); }
+
+status cuCtxSetCurrent(context_handle context) {
+  context_stack().resize(std::max<std::size_t>(context_stack().size(), 1));
+  return give(&context_stack().back(), context);
+}
+
+status cuCtxGetDevice(device_handle* device) {
+  const std::scoped_lock lock(live.mutex);
+  const auto found = live.contexts.find(current_context());
+  return found != live.contexts.end() ? give(device, found->second) : invalid_handle;
 }
 
 status cuCtxPushCurrent_v2(context_handle context) {
-  fake.context_stack.push_back(context);
+  context_stack().push_back(context);
   return status::success;
 }
 
 status cuCtxPopCurrent_v2(context_handle*) {
-  fake.context_stack.pop_back();
+  context_stack().pop_back();
   return status::success;
 }
 
-// Aligned to 256 bytes and no more.
-status cuMemAlloc_v2(void** memory, std::size_t bytes) {
-  ++fake.allocations;
-  return give(memory, static_cast<char*>(std::aligned_alloc(512, bytes / 512 * 512 + 1024)) + 256);
+status cuMemAlloc_v2(void** memory, std::size_t bytes) { return allocate(memory, bytes, 2, false); }
+status cuMemAllocManaged(void** memory, std::size_t bytes) {
+  return allocate(memory, bytes, 2, true);
+}
+status cuMemHostAlloc(void** memory, std::size_t bytes) {
+  return allocate(memory, bytes, host_memory_type, false);
 }
 
-status cuMemAllocManaged(void** memory, std::size_t bytes) { return cuMemAlloc_v2(memory, bytes); }
+status cuPointerGetAttributes(unsigned count, const pointer_attribute* asked, unsigned** answers,
+                              const char* pointer) {
+  const auto* found = allocation_at(pointer);
+  const allocation facts = found != nullptr ? found->second : allocation{};
+  for (unsigned i = 0; i < count; ++i)
+    *answers[i] = asked[i] == pointer_attribute::memory_type ? facts.type
+                  : asked[i] == pointer_attribute::managed   ? facts.is_managed
+                                                             : facts.device;
+  return status::success;
+}
+
+status cuMemGetAddressRange_v2(const void** first, std::size_t* bytes, const char* pointer) {
+  const auto* found = allocation_at(pointer);
+  if (found == nullptr) return status::invalid_value;
+  *first = found->first;
+  return give(bytes, found->second.bytes);
+}
 
 status cuMemAdvise(const void*, std::size_t, advice given) {
   fake.pages_kept_on_host +=
@@ -67,14 +164,66 @@ status cuMemAdvise(const void*, std::size_t, advice given) {
 }
 
 status cuMemFree_v2(void* memory) {
+  const std::scoped_lock lock(live.mutex);
+  if (live.allocations.erase(static_cast<char*>(memory)) == 0) return status::invalid_value;
   --fake.allocations;
   std::free(static_cast<char*>(memory) - 256);
   return status::success;
 }
 
-status cuMemcpyAsync(void* to, const void* from, std::size_t bytes, stream_handle) {
+status cuMemFreeHost(void* memory) { return cuMemFree_v2(memory); }
+
+status cuMemcpyAsync(void* to, const void* from, std::size_t bytes, stream_handle stream) {
   std::memcpy(to, from, bytes);
+  return check_stream(stream);
+}
+
+status cuMemsetD32Async(unsigned* to, unsigned value, std::size_t count, stream_handle stream) {
+  std::fill_n(to, count, value);
+  return check_stream(stream);
+}
+
+status cuMemsetD8Async(unsigned char* to, unsigned char value, std::size_t count,
+                       stream_handle stream) {
+  std::fill_n(to, count, value);
+  return check_stream(stream);
+}
+
+status cuStreamCreate(stream_handle* stream) {
+  const std::scoped_lock lock(live.mutex);
+  *stream = from_handle<stream_handle>(++live.next);
+  live.streams[*stream] = current_context();
   return status::success;
+}
+
+status cuStreamDestroy_v2(stream_handle stream) {
+  const std::scoped_lock lock(live.mutex);
+  return live.streams.erase(stream) != 0 ? status::success : invalid_handle;
+}
+
+status cuStreamGetCtx(stream_handle stream, context_handle* context) {
+  const std::scoped_lock lock(live.mutex);
+  return live.streams.contains(stream) ? give(context, live.streams[stream]) : invalid_handle;
+}
+
+status cuEventCreate(event_handle* event) {
+  const std::scoped_lock lock(live.mutex);
+  return give(event, from_handle<event_handle>(++live.next));
+}
+
+// Each GPU can reach those before it.
+status cuDeviceCanAccessPeer(int* can, device_handle user, device_handle peer) {
+  return give(can, peer < user);
+}
+
+status cuCtxEnablePeerAccess(context_handle peer) {
+  return fake.peers.emplace(current_context(), peer).second ? status::success
+                                                            : status::peer_access_already_enabled;
+}
+
+status cuCtxDisablePeerAccess(context_handle peer) {
+  return fake.peers.erase({current_context(), peer}) != 0 ? status::success
+                                                          : status::peer_access_not_enabled;
 }
 
 status cuLaunchKernel() {

@@ -1,6 +1,8 @@
 // The state of a stand-in libcuda.so.1. Its GPUs run nothing, and its memory is the host's.
 #pragma once
 
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "backends/cuda/driver.hpp"
@@ -14,8 +16,8 @@ struct fake_driver {
   spoke::cuda::status event_result{};
   spoke::cuda::status launch_result{};
 
-  std::vector<spoke::cuda::context_handle> context_stack;
   spoke::cuda::context_handle context_at_launch = nullptr;
+  std::set<std::pair<spoke::cuda::context_handle, spoke::cuda::context_handle>> peers;
   int contexts_retained = 0;
   int events_recorded = 0;
   int allocations = 0;
@@ -23,3 +25,6 @@ struct fake_driver {
 };
 
 __attribute__((visibility("default"))) extern fake_driver fake;
+
+// The calling thread's.
+__attribute__((visibility("default"))) std::vector<spoke::cuda::context_handle>& context_stack();
