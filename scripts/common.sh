@@ -9,7 +9,8 @@ build_packages=(
 )
 # libpocl2 is Debian's PoCL without its registration, so other programs do not see it.
 test_packages=(
-  libclang-rt-22-dev libgtest-dev libpocl2 llvm-22-tools ocl-icd-opencl-dev python3 spirv-tools
+  clang-tools-22 libclang-rt-22-dev libgtest-dev libpocl2 llvm-22-tools ocl-icd-opencl-dev python3
+  spirv-tools
 )
 
 # Installs those of the named Debian packages that are missing.

@@ -28,7 +28,7 @@ role role_of(const argument& option) {
     return role::irrelevant;
   if (option.matches({"-Wp,*", "-I-", "-isystem-after", "-fmodule*", "-fcxx-modules", "-gmodules",
                       "-gen-*", "-fplugin*", "-fpch*", "-ftime-*", "-fsave-*", "-fproc-stat*",
-                      "-fdriver-only", "-fprebuilt-*", "-module-*"}))
+                      "-fdriver-only", "-fprebuilt-*", "-module-*", "-fopenmp-targets*"}))
     return role::rules_out;
   if (option.matches({"-I*", "-isystem*"})) return role::search_path;
   if (option.matches({"-O*", "-g*", "-std=*", "-D*", "-U*", "-m*", "-f*", "-W*", "-w", "-pthread",

@@ -4,11 +4,15 @@ spoke_add_kernel_test(device_library_test device_library_test.cpp)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   pass/*.ll end_to_end/*.test)
+if(EXISTS ${SPOKE_TEST_DRIVERS_DIR}/openmp/usr)
+  list(APPEND scripts openmp.test)
+endif()
 spoke_add_ir_tests(${scripts})
 list(TRANSFORM scripts PREPEND driver/)
 set_property(TEST ${scripts} APPEND PROPERTY ENVIRONMENT_MODIFICATION
   PATH=path_list_prepend:${SPOKE_BIN_DIR}
   PATH=path_list_prepend:${CMAKE_CURRENT_SOURCE_DIR}/tools
   SPOKE_CACHE_DIR=set:${SPOKE_TEST_CACHE_DIR}
+  OPENMP=set:${SPOKE_TEST_DRIVERS_DIR}/openmp
   BUILD=set:${PROJECT_BINARY_DIR}
   PROGRAMS=set:${CMAKE_CURRENT_SOURCE_DIR}/programs)
