@@ -15,8 +15,10 @@ namespace sycl {
 namespace detail {
 
 template <typename Selector>
-using if_selector =
-    std::enable_if_t<std::is_invocable_r_v<int, const Selector&, const device&>, int>;
+struct is_selector : std::is_invocable_r<int, const Selector&, const device&> {};
+
+template <typename Selector>
+using if_selector = std::enable_if_t<is_selector<Selector>::value, int>;
 
 }  // namespace detail
 

@@ -33,7 +33,12 @@ class queue : public detail::shared_object<queue> {
  public:
   queue() : queue(device()) {}
   explicit queue(const property_list& properties) : queue(device(), properties) {}
-  explicit queue(const async_handler& on_errors, const property_list& properties = {})
+  // A template, so that a generic lambda that selects a device is never tried as a handler.
+  template <
+      typename Handler,
+      detail::only_if<std::conjunction_v<std::negation<detail::is_selector<Handler>>,
+                                         std::is_convertible<const Handler&, async_handler>>> = 0>
+  explicit queue(const Handler& on_errors, const property_list& properties = {})
       : queue(device(), on_errors, properties) {}
 
   template <typename Selector, detail::if_selector<Selector> = 0>

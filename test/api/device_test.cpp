@@ -45,7 +45,7 @@ TEST_P(device_test, reports_limits_that_agree) {
   EXPECT_LE(device.get_info<info::max_mem_alloc_size>(), device.get_info<info::global_mem_size>());
   EXPECT_EQ(std::ranges::count(device.get_info<info::aspects>(), sycl::aspect::fp64), 1);
   EXPECT_EQ(device.get_info<info::max_work_item_dimensions>(), 3U);
-  EXPECT_FALSE(device.get_info<info::image_support>());
+  EXPECT_EQ(device.get_info<info::image_support>(), device.get_info<info::max_samplers>() >= 16);
   EXPECT_TRUE(test::throws(errc::invalid, {}, [&] { device.get_info<info::parent_device>(); }));
   EXPECT_EQ(device.get_info<info::native_vector_width_half>() != 0, device.has(sycl::aspect::fp16));
   EXPECT_EQ(device.has_extension("cl_khr_fp64"), device.has(sycl::aspect::fp64));
@@ -70,6 +70,10 @@ TEST_P(device_test, answers_opencl_s_queries_only_on_that_backend) {
 
 TEST_P(device_test, is_found_by_every_kind_of_selector) {
   EXPECT_EQ(sycl::device([&](const sycl::device& each) { return each == device ? 1 : 0; }), device);
+  const auto by_name = [&](const auto& each) {
+    return each.template get_info<info::name>() == device.get_info<info::name>();
+  };
+  EXPECT_TRUE(by_name(sycl::queue(by_name).get_device()));
   const bool cpu = device.is_cpu();
   EXPECT_EQ(sycl::queue(cpu ? sycl::cpu_selector_v : sycl::gpu_selector_v).get_device().is_cpu(),
             cpu);
