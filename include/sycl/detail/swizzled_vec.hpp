@@ -30,6 +30,7 @@ class swizzled_vec
   constexpr element& operator[](int index) const { return elements_[index_at(indices_, index)]; }
 
   // A swizzle that cannot be assigned has no copy assignment either, as its members are const.
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): `assign` takes a copy
   constexpr const swizzled_vec& operator=(const copied& other) const { return assign(other); }
   template <typename T = value, only_if<Assignable && goes_with<T, value>()> = 0>
   constexpr const swizzled_vec& operator=(const T& other) const {

@@ -33,14 +33,15 @@ T clamped(T x, T limit) {
 template <float (*Narrow)(float), double (*Wide)(double)>
 float unflushed(float x, float vanishes_at) {
   const float result = Narrow(x);
-  return result == 0 && size_of(x) < vanishes_at ? static_cast<float>(Wide(x)) : result;
+  return result == 0 && size_of(x) < vanishes_at ? static_cast<float>(Wide(double{x})) : result;
 }
 
 // A remainder of numbers this large is either 0 or normal.
 template <float (*Narrow)(float, float), double (*Wide)(double, double)>
 float exact_remainder(float x, float y) {
   constexpr float safe = 0x1p-100F;
-  return size_of(x) > safe && size_of(y) > safe ? Narrow(x, y) : static_cast<float>(Wide(x, y));
+  return size_of(x) > safe && size_of(y) > safe ? Narrow(x, y)
+                                                : static_cast<float>(Wide(double{x}, double{y}));
 }
 
 // In two factors, because the product may overflow where its reciprocal is still of use.
@@ -106,7 +107,7 @@ double __spoke_libclc_pow(double x, double y) { return pow(x, clamped(y, 0x1p64)
 
 double __spoke_libclc_ldexp(double x, int n) { return x != x ? x : ldexp(x, n); }
 float __spoke_libclc_ldexpf(float x, int n) {
-  const auto exponent = static_cast<std::uint64_t>(clamped(n, 300) + 1023);
+  const auto exponent = static_cast<std::uint64_t>(clamped<std::int64_t>(n, 300) + 1023);
   return static_cast<float>(x * std::bit_cast<double>(exponent << 52U));
 }
 double __spoke_libclc_scalbn(double x, int n) { return __spoke_libclc_ldexp(x, n); }
@@ -124,10 +125,10 @@ float __spoke_libclc_remainderf(float x, float y) {
   return exact_remainder<remainder, remainder>(x, y);
 }
 float __spoke_libclc_remquof(float x, float y, int* quotient) {
-  return static_cast<float>(remquo(x, y, quotient));
+  return static_cast<float>(remquo(double{x}, double{y}, quotient));
 }
 
-float __spoke_libclc_lgammaf(float x) { return static_cast<float>(lgamma(x)); }
+float __spoke_libclc_lgammaf(float x) { return static_cast<float>(lgamma(double{x})); }
 double __spoke_libclc_tgamma(double x) { return gamma_of(x); }
 float __spoke_libclc_tgammaf(float x) { return static_cast<float>(gamma_of(x)); }
 }
