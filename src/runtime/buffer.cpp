@@ -19,12 +19,13 @@ void write_back(const buffer_ending& ending) {
 
   const host_access access({.memory = ending.memory, .bytes = ending.bytes});
   const std::byte* contents = access.storage_address() + ending.bytes.begin;
+  if (!ending.final_data && contents == ending.user_data) return;
   std::unique_lock<std::mutex> lock;
   if (void* mutex = ending.memory->properties().mutex)
     lock = std::unique_lock(*static_cast<std::mutex*>(mutex));
   if (ending.final_data)
     (*ending.final_data)(contents);
-  else if (contents != ending.user_data)
+  else
     std::memcpy(ending.user_data, contents, ending.bytes.size());
 }
 
@@ -45,6 +46,18 @@ void close_storage(const buffer_ending& ending) {
   for (const position& user : users) user.wait();
 }
 
+void report(const std::exception_ptr& failure, const storage& memory) {
+  ref<lane> queue;
+  {
+    const graph edit;
+    queue = ref(memory.latest_queue());
+  }
+  if (queue)
+    queue->add_error(failure);
+  else
+    print_failure("a buffer's contents could not be written back", failure);
+}
+
 void end(const buffer_ending& ending) noexcept {
   try {
     write_back(ending);
@@ -53,7 +66,7 @@ void end(const buffer_ending& ending) noexcept {
       ending.memory->return_contents(edit);
     }
   } catch (...) {
-    print_failure("a buffer's contents could not be written back", std::current_exception());
+    report(current_sycl_exception(), *ending.memory);
   }
   if (ending.closes_storage) close_storage(ending);
 }

@@ -166,6 +166,13 @@ std::byte* storage::address(place where) const {
   return where == host_place ? host_ : devices_[where - 1].first;
 }
 
+lane* storage::latest_queue() const {
+  for (const position& user : tracker_.users())
+    if (const command* node = user.source ? user.source->as_command() : nullptr)
+      if (node->owner() != nullptr) return node->owner();
+  return nullptr;
+}
+
 void storage::spare_user_data() {
   const bool stays = user_mutex_ != nullptr || properties().has(abi::property::use_host_ptr);
   if (!written_ && !owns_host_ && !stays) host_is_read_only_ = true;

@@ -43,6 +43,9 @@ class storage final : public object_with_properties {
   std::size_t size() const { return bytes_; }
   bool written() const { return written_; }
 
+  // The queue of a command that wrote the contents or has read them since, if there is one.
+  lane* latest_queue() const;
+
   // What the program locks to use the host memory. Null if it has no share in that memory.
   std::mutex* user_mutex() const { return user_mutex_; }
 

@@ -38,7 +38,7 @@ void plan(graph& edit, command& node, lane* user, std::span<const requirement* c
 user_mutex_plan::user_mutex_plan(graph& edit, lane& owner, lane* user,
                                  std::span<const requirement* const> needs,
                                  abi::list<abi::event> after)
-    : edit_(edit) {
+    : edit_(edit), owner_(owner) {
   for (const requirement* need : needs)
     if (need->memory->user_mutex() != nullptr)
       shared_.push_back({need->memory, {0, need->memory->size()}, true, true});
@@ -77,7 +77,7 @@ user_mutex_plan::~user_mutex_plan() {
   edit_.release(*copied_out_);
 
   // The program may destroy the mutex as soon as the buffer has no users.
-  const ref<command> unlocked = make_join();
+  const ref<command> unlocked = make_join(&owner_);
   claim_on_host(*unlocked);
   edit_.depend(*unlocked, position(holder_.get()));
   edit_.release(*unlocked);

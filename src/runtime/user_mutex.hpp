@@ -25,6 +25,7 @@ class user_mutex_plan {
   void claim_on_host(command& node);
 
   graph& edit_;
+  lane& owner_;
   std::vector<requirement> shared_;
   ref<command> copied_out_;
   ref<command> holder_;

@@ -98,6 +98,19 @@ TEST_P(buffer_sharing_test, a_write_back_can_be_forced) {
   }
 }
 
+TEST_P(buffer_sharing_test, a_failed_write_back_is_an_asynchronous_error) {
+  struct full_disk {
+    int& operator*() const { throw std::length_error("no room"); }
+    full_disk& operator++() { return *this; }
+  };
+  {
+    sycl::buffer buffer(data);
+    buffer.set_final_data(full_disk());
+    add_one(buffer);
+  }
+  EXPECT_THROW(queue.wait_and_throw(), std::length_error);
+}
+
 TEST_P(buffer_sharing_test, host_memory_comes_from_the_allocator) {
   int live = 0;
   {
