@@ -27,6 +27,8 @@ class accessor
                 "an accessor to const elements must have access_mode::read");
   static_assert(AccessTarget != target::constant_buffer || AccessMode == access_mode::read,
                 "an accessor with target::constant_buffer must have access_mode::read");
+  static_assert(AccessTarget <= target::host_buffer,
+                "SYCL 2020 has unsampled_image_accessor and sampled_image_accessor for images");
 
   static constexpr int rank = detail::rank_of(Dimensions);
   static constexpr detail::access_kind kind() noexcept {

@@ -27,6 +27,7 @@ using ulonglong = unsigned long long;
 #define SPOKE_ALIASES(name, T)            \
   SPOKE_SIZED_ALIASES(name, vec, T)       \
   SPOKE_SIZED_ALIASES(m##name, marray, T) \
+  SPOKE_SIZED_ALIASES(cl_##name, vec, T)  \
   namespace opencl {                      \
   using cl_##name = T;                    \
   }                                       \

@@ -8,6 +8,21 @@
 #include "support/host_memory.hpp"
 
 namespace spoke::runtime {
+namespace {
+
+// The specification names no error for another context, and programs do use one of the same device.
+void check_binding(const abi::properties& values, const abi::device& user) {
+  if (values.context == nullptr) return;
+  const std::vector<abi::device*>& members = as<context>(values.context).devices();
+  for (const abi::device* level = &user; level != nullptr; level = level->parent)
+    if (std::ranges::count(members, level) != 0) return;
+  fail(error_kind::invalid,
+       "a buffer or image with the context_bound property was used on '{}', which is not a device "
+       "of that context. Submit to a queue of the context that it is bound to.",
+       user.info.name);
+}
+
+}  // namespace
 
 class storage::graph_planner final : public access_tracker::planner {
  public:
@@ -76,11 +91,7 @@ void storage::check_user(const lane* user) const {
     fail(error_kind::invalid,
          "an accessor was used after its buffer was destroyed. Keep the buffer until the command "
          "is submitted.");
-  const abi::object* bound = properties().context;
-  if (bound != nullptr && user != nullptr && bound != &user->owner())
-    fail(error_kind::invalid,
-         "a buffer with property::buffer::context_bound was used in another context. Submit to a "
-         "queue of the context that it is bound to.");
+  if (user != nullptr) check_binding(properties(), user->device());
 }
 
 void storage::provide(lane* user, bool writes) {

@@ -165,7 +165,8 @@ TEST_P(buffer_test, keeps_its_properties) {
   EXPECT_EQ(buffer.get_property<use_mutex>().get_mutex_ptr(), &mutex);
   EXPECT_EQ(buffer.get_property<context_bound>().get_context(), elsewhere);
   EXPECT_TRUE(test::throws(errc::invalid, {}, [&] { buffer.get_property<use_host_ptr>(); }));
-  EXPECT_TRUE(test::throws(errc::invalid, {"context_bound"}, [&] { twice(buffer); }));
+  twice(buffer);
+  EXPECT_EQ(contents(buffer), doubled);
 }
 
 TEST_P(buffer_test, misuse_is_explained) {

@@ -275,12 +275,13 @@ TEST_P(image_test, misuse_is_refused) {
   image bound(format, {1, 1}, sycl::property::image::context_bound(sycl::context(device)));
   EXPECT_TRUE(test::throws(errc::invalid, {"no_init"},
                            [&] { bound.get_host_access<const float4>(sycl::no_init); }));
-  EXPECT_TRUE(test::throws(errc::invalid, {"another context"}, [&] {
-    queue.submit([&](sycl::handler& commands) {
-      const auto pixels = bound.get_access<float4, access_mode::write>(commands);
-      commands.single_task([=] { pixels.write(sycl::int2(0), float4(0.0F)); });
-    });
-  }));
+  for (const sycl::device& other : test::devices()) {
+    if (other == device) continue;
+    EXPECT_TRUE(test::throws(errc::invalid, {"context_bound"}, [&] {
+      sycl::queue(other).submit(
+          [&](sycl::handler& commands) { bound.get_access<float4, access_mode::write>(commands); });
+    }));
+  }
 }
 
 SPOKE_TEST_ON_EVERY_DEVICE(image_test);

@@ -45,6 +45,36 @@ TEST_F(migration, contexts_refuse_strange_devices) {
                            [&] { const sycl::queue stray(sycl::context(gpus[0]), gpus[1]); }));
 }
 
+TEST_F(migration, a_bound_buffer_stays_with_the_devices_of_its_context) {
+  sycl::buffer<int> buffer(1, sycl::property::buffer::context_bound(sycl::context(gpus[0])));
+  fill(gpu, buffer, 1);
+  EXPECT_TRUE(
+      test::throws(sycl::errc::invalid, {"context_bound"}, [&] { fill(other_gpu, buffer, 2); }));
+  EXPECT_EQ(test::contents(buffer), ints{1});
+}
+
+TEST_F(migration, a_gpu_sees_what_the_program_writes_under_the_mutex) {
+  ints data(4);
+  ints seen(4);
+  std::mutex mutex;
+  sycl::buffer buffer(data, sycl::property::buffer::use_mutex(mutex));
+  gpu.fill(sycl::accessor(buffer), 1).wait();
+  {
+    const std::lock_guard lock(mutex);
+    data[2] += 5;
+  }
+  gpu.copy(sycl::accessor(buffer, sycl::read_only), seen.data()).wait();
+  EXPECT_EQ(seen, (ints{1, 1, 6, 1}));
+}
+
+TEST_F(migration, usm_refuses_what_it_cannot_give) {
+  using allocator = sycl::usm_allocator<int, sycl::usm::alloc::shared>;
+  EXPECT_TRUE(test::throws(sycl::errc::invalid, {"not one of the context's"},
+                           [&] { allocator(cpu.get_context(), gpus[0]); }));
+  EXPECT_TRUE(test::throws(sycl::errc::memory_allocation, {"usm_allocator"},
+                           [&] { allocator(cpu).allocate(SIZE_MAX / 2); }));
+}
+
 TEST_F(migration, contents_move_only_when_they_are_needed) {
   ints data(100, 1);
   ints seen(100);

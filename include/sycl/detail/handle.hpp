@@ -59,12 +59,20 @@ struct hash_by_state {
   }
 };
 
+template <typename Function>
+void call_function(void* function, const void* argument) {
+  (*static_cast<Function*>(function))(argument);
+}
+
+template <typename Function>
+void destroy_function(void* function) noexcept {
+  delete static_cast<Function*>(function);
+}
+
 // `function` takes the `const void*` that the runtime passes.
 template <typename Function>
 abi::callback make_callback(Function function) {
-  return {new Function(std::move(function)),
-          [](void* self, const void* argument) { (*static_cast<Function*>(self))(argument); },
-          [](void* self) noexcept { delete static_cast<Function*>(self); }};
+  return {new Function(std::move(function)), call_function<Function>, destroy_function<Function>};
 }
 
 // Keeps `owner` until the runtime is done with what it owns.
