@@ -95,7 +95,7 @@ class queue : public detail::shared_object<queue> {
   template <typename Function>
   event submit(Function&& function) {
     auto* const address = __builtin_addressof(function);
-    return submit_described(describe_group<decltype(address)>, &address);
+    return submit_described(describe_group<decltype(address)>, static_cast<const void*>(&address));
   }
 
   // The group goes to `secondary` if only that queue's device can run its kernel.

@@ -57,6 +57,7 @@ TEST_P(sub_device_test, equal_parts_know_their_parent_and_work_in_its_context_or
 
   run_on_each(queue.get_context(), parts);
   run_on_each(sycl::context(parts), parts);
+  run_on_each(sycl::context(split(units)), split(units));
   EXPECT_TRUE(test::throws(errc::invalid, {"context's devices"},
                            [&] { sycl::queue(sycl::context(parts[0]), parts[1]); }));
   for (const std::size_t each : {std::size_t{0}, units + 1, SIZE_MAX})

@@ -106,6 +106,7 @@ TEST_F(cpu_sub_devices, have_threads_of_their_own) {
 
 TEST_F(cpu_sub_devices, finish_streams_that_follow_each_other_in_any_pattern) {
   std::vector<std::unique_ptr<spoke::backend::stream>> streams;
+  streams.reserve(2 * parts.size() + 1);
   for (std::size_t i = 0; i < 2 * parts.size(); ++i)
     streams.push_back(cpu.context->create_stream(*parts[i / 2]));
   streams.push_back(cpu.stream());

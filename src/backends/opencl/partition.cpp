@@ -28,6 +28,17 @@ std::vector<cl_device_partition_property> spell(const backend::partition_rule& r
   return words;
 }
 
+std::vector<cl_device_id> create_parts(const device& whole, const backend::partition_rule& rule) {
+  const auto create = whole.driver().cl.clCreateSubDevices;
+  const std::string action = "partition " + whole.info().name;
+  const std::vector<cl_device_partition_property> words = spell(rule);
+  cl_uint count = 0;
+  check(create(whole.id(), words.data(), 0, nullptr, &count), action);
+  std::vector<cl_device_id> ids(count);
+  check(create(whole.id(), words.data(), count, ids.data(), nullptr), action);
+  return ids;
+}
+
 }  // namespace
 
 backend::partition_support device::partitions() const {
@@ -56,13 +67,9 @@ backend::partition_support device::partitions() const {
 
 std::vector<std::unique_ptr<backend::device>> device::partition(
     const backend::partition_rule& rule) {
-  const std::string action = "partition " + info_.name;
-  const std::vector<cl_device_partition_property> words = spell(rule);
-  cl_uint count = 0;
-  check(driver_.cl.clCreateSubDevices(id_, words.data(), 0, nullptr, &count), action);
-  std::vector<cl_device_id> ids(count);
-  check(driver_.cl.clCreateSubDevices(id_, words.data(), count, ids.data(), nullptr), action);
-
+  // Intel's driver refuses to make one part of all the compute units.
+  const bool is_whole = rule.counts == std::vector{info_.compute_units};
+  const std::vector<cl_device_id> ids = is_whole ? std::vector{id_} : create_parts(*this, rule);
   std::vector<std::unique_ptr<backend::device>> parts;
   parts.reserve(ids.size());
   for (cl_device_id id : ids)
