@@ -9,9 +9,11 @@ from pathlib import Path
 
 # The body of a function that uses the header.
 USES = {
-    "accessor": "accessor<int> a; host_accessor<int> h; local_accessor<int> l; use(no_init, read_only);",
+    "accessor": "accessor<int> a; host_accessor<int> h; local_accessor<int> l;"
+    "use(no_init, read_only);",
     "atomic": "int n; atomic_ref<int, memory_order::relaxed, memory_scope::device>(n)++;"
-    "atomic_fence(memory_order::acquire, memory_scope::device); atomic_store(*any<atomic<int>>, 1);",
+    "atomic_fence(memory_order::acquire, memory_scope::device);"
+    "atomic_store(*any<atomic<int>>, 1);",
     "backend": "use(get_native<backend::opencl>(make_device<backend::opencl>({})));",
     "bit": "use(bit_cast<int>(1.0F));",
     "buffer": "buffer<int> b(1, property::buffer::use_host_ptr()); use(buffer_allocator<int>());",
@@ -39,7 +41,8 @@ USES = {
     "any<nd_item<1>>->get_global_id());",
     "interop_handle": "use(any<interop_handle>->get_backend());",
     "kernel_bundle": "use(get_kernel_ids(), sizeof(specialization_id<int>),"
-    "any<kernel>->get_info<info::kernel::num_args>(), build(*any<kernel_bundle<bundle_state::input>>));",
+    "any<kernel>->get_info<info::kernel::num_args>(),"
+    "build(*any<kernel_bundle<bundle_state::input>>));",
     "kernel_handler": "use(sizeof(kernel_handler));",
     "marray": "use(mint2(1, 2) + marray<int, 2>(3));",
     "math": "use(sin(1.0F), abs(1), step(1.0, 2.0), dot(1.0, 2.0), isinf(1.0));",
@@ -47,7 +50,8 @@ USES = {
     "platform": "use(platform().get_info<info::platform::name>());",
     "property_list": "use(property_list());",
     "queue": "queue(property::queue::in_order()).parallel_for(4, [](auto) {}).wait();",
-    "reduction": "use(reduction(any<int>, plus<>(), property::reduction::initialize_to_identity()));",
+    "reduction": "use(reduction(any<int>, plus<>(),"
+    "property::reduction::initialize_to_identity()));",
     "span": "use(span<int, dynamic_extent>().size());",
     "stream": "*any<stream> << setw(2) << 1.5F << endl;",
     "type_traits": "use(is_property_v<int>, is_group_v<int>, is_device_copyable_v<int>,"
