@@ -21,7 +21,7 @@ inline std::uint32_t next_local_serial() noexcept {
 }
 
 template <int Rank>
-class local_view {
+class local_view : public without_properties {
  public:
   local_view() = default;
   local_view(handler& commands, const range<Rank>& extent, std::size_t element_bytes,
@@ -46,16 +46,6 @@ class local_view {
   std::size_t get_count() const noexcept { return size(); }
   bool empty() const noexcept { return size() == 0; }
   range<Rank> get_range() const noexcept { return extent_; }
-
-  // No property is for local accessors.
-  template <typename Property>
-  bool has_property() const noexcept {
-    return false;
-  }
-  template <typename Property>
-  Property get_property() const {
-    return detail::get_property<Property>({});
-  }
 
   friend bool operator==(const local_view& a, const local_view& b) noexcept {
     return a.identity() == b.identity();

@@ -81,6 +81,19 @@ inline const abi::properties& values_of(const property_list& list) noexcept {
   return *internals::state(list);
 }
 
+// For the classes that take a property list, but to which no property applies.
+struct without_properties {
+  template <typename Property>
+  bool has_property() const noexcept {
+    return false;
+  }
+
+  template <typename Property>
+  Property get_property() const {
+    return detail::get_property<Property>({});
+  }
+};
+
 // The members that contexts, queues and buffers share.
 template <typename Derived>
 class shared_object {

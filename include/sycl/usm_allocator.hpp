@@ -9,7 +9,7 @@
 namespace sycl {
 
 template <typename T, usm::alloc Kind, std::size_t Alignment = 0>
-class usm_allocator {
+class usm_allocator : public detail::without_properties {
   static_assert(Kind == usm::alloc::host || Kind == usm::alloc::shared,
                 "containers use their memory on the host: choose usm::alloc::host or shared");
 
@@ -49,16 +49,6 @@ class usm_allocator {
   }
 
   void deallocate(T* memory, std::size_t) { sycl::free(static_cast<void*>(memory), context_); }
-
-  // No property is for USM.
-  template <typename Property>
-  bool has_property() const noexcept {
-    return false;
-  }
-  template <typename Property>
-  Property get_property() const {
-    return detail::get_property<Property>({});
-  }
 
   template <typename U, usm::alloc OtherKind, std::size_t OtherAlignment>
   bool operator==(const usm_allocator<U, OtherKind, OtherAlignment>& other) const {

@@ -74,6 +74,25 @@ TEST_P(pointers_test, a_cast_keeps_a_pointer_only_in_its_own_space) {
   EXPECT_EQ(spaces_of(chosen), in_global | in_local | in_private) << "on the host";
 }
 
+TEST_P(pointers_test, a_variable_of_the_groups_scope_is_local) {
+  int* chosen = shared<int>(6);
+  std::iota(chosen, chosen + 6, 0);
+  queue.submit([&](sycl::handler& commands) {
+    commands.parallel_for_work_group(sycl::range(1), sycl::range(6), [=](sycl::group<1> group) {
+      int ours[6];
+      group.parallel_for_work_item([&](sycl::h_item<1> item) {
+        const std::size_t i = item.get_local_id(0);
+        const int mine = ours[i] = chosen[i];
+        const int* all[] = {chosen, ours + i, &mine};
+        chosen[i] = spaces_of(all[mine % 3]);
+      });
+    });
+  });
+  queue.wait();
+  EXPECT_EQ(std::vector(chosen, chosen + 6),
+            (std::vector<int>{in_global, in_local, in_private, in_global, in_local, in_private}));
+}
+
 TEST_P(pointers_test, a_multi_ptr_moves_and_compares_as_a_pointer) {
   int* values = shared<int>(6);
   std::iota(values, values + 6, 10);
