@@ -90,6 +90,8 @@ class stream {
   friend bool operator==(const stream& a, const stream& b) { return a.state() == b.state(); }
   friend bool operator!=(const stream& a, const stream& b) { return a.state() != b.state(); }
 
+  // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): SYCL fixes the signature.
+
   // Not templates, so that whatever converts to one of these types can be written too.
 #define SPOKE_WRITE(T, kind, bits)                                     \
   friend const stream& operator<<(const stream& out, T x) {            \
@@ -187,6 +189,8 @@ class stream {
                << ", physical local " << x.get_physical_local() << ')';
   }
 
+  // NOLINTEND(bugprone-return-const-ref-from-parameter)
+
  private:
   friend detail::internals;
   detail::abi::object* state() const noexcept { return slot_.state(); }
@@ -202,8 +206,9 @@ class stream {
   template <typename Number, typename List>
   const stream& list(const char* open, const List& elements, int count, const char* close) const {
     if (*open != '\0') *this << *open;
+#pragma GCC unroll 1  // each write is a few dozen instructions for the kernel's compiler
     for (int i = 0; i < count; ++i) {
-      if (i != 0) *this << ", ";
+      if (i != 0) writer().write(value::text, ',' | ' ' << 8);
       *this << static_cast<Number>(elements[i]);
     }
     if (*close != '\0') *this << *close;

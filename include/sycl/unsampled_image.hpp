@@ -83,7 +83,7 @@ class unsampled_image
 
   template <typename T>
   void write_finally_to(T* memory) {
-    this->bytes_.set_final_data(static_cast<std::byte*>(static_cast<void*>(memory)));
+    this->bytes_.set_final_data(reinterpret_cast<std::byte*>(memory));
   }
 
   template <typename T>

@@ -17,13 +17,14 @@ target_sources(spoke_runtime PRIVATE
   interop/host_task.cpp interop/native_image.cpp interop/native_storage.cpp interop/openmp.cpp
   interop/peers.cpp interop/programs.cpp interop/queues.cpp interop/shared_lane.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
-target_sources(spoke_runtime PRIVATE pixels.cpp stream_logs.cpp stream_text.cpp)
+target_sources(spoke_runtime PRIVATE pixels.cpp release_at_exit.cpp stream_logs.cpp stream_text.cpp)
 
 target_sources(spoke_runtime PRIVATE exit_rescue.cpp)
 
 add_library(spoke SHARED backends.cpp opencl_errors.cpp)
 target_link_libraries(spoke PRIVATE
-  spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl)
+  spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl
+  spoke_backend_level_zero)
 # It is never unloaded, because its threads may outlive the library that opened it.
 target_link_options(spoke PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

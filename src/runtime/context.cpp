@@ -4,6 +4,7 @@
 
 #include "runtime/errors.hpp"
 #include "runtime/interop/backends.hpp"
+#include "runtime/release_at_exit.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -69,8 +70,10 @@ object* create_context(list<device*> devices, callback on_errors, const properti
 
 object* default_context(platform* owner) {
   const std::lock_guard lock(owner->mutex);
-  if (owner->default_context == nullptr)
+  if (owner->default_context == nullptr) {
     owner->default_context = create_context(devices_of_platform(owner), {}, {});
+    runtime::release_default_context_at_exit(*owner);
+  }
   retain(owner->default_context);
   return owner->default_context;
 }

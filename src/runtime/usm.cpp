@@ -37,6 +37,11 @@ void require_kind(const context& where, const abi::device* owner, abi::usm_kind 
 
 }  // namespace
 
+bool usm_table::is_empty() {
+  const std::lock_guard lock(mutex_);
+  return allocations_.empty();
+}
+
 usm_table::~usm_table() {
   for (const auto& [address, leaked] : allocations_) release(leaked);
 }

@@ -29,6 +29,7 @@ class usm_table {
   void free(void* memory);
 
   abi::usm_facts find(const void* pointer);
+  bool is_empty();
 
  private:
   struct allocation {

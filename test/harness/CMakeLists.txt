@@ -2,6 +2,7 @@ set(SPOKE_TEST_BIN_DIR ${PROJECT_BINARY_DIR}/test/bin CACHE INTERNAL "")
 set(SPOKE_TEST_CACHE_DIR ${PROJECT_BINARY_DIR}/test/cache CACHE INTERNAL "")
 
 include(opencl_drivers.cmake)
+include(level_zero_driver.cmake)
 
 # spoke_add_unit_test(name sources... [LIBRARIES targets...]): a GoogleTest program.
 function(spoke_add_unit_test name)
@@ -22,4 +23,5 @@ function(spoke_add_kernel_test name)
   spoke_add_unit_test(${name} ${ARGN})
   spoke_compile_kernels(${name})
   spoke_use_test_drivers(${name})
+  set_property(DIRECTORY APPEND PROPERTY SPOKE_KERNEL_TESTS ${name})
 endfunction()

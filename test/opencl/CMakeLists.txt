@@ -1,4 +1,4 @@
-spoke_add_unit_test(opencl_range_shape_test range_shape_test.cpp LIBRARIES spoke_backend_opencl)
+spoke_add_unit_test(opencl_range_shape_test range_shape_test.cpp LIBRARIES spoke_spirv_backend)
 
 spoke_add_kernel_test(opencl_exit_test exit_test.cpp)
 

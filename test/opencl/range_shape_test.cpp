@@ -1,11 +1,11 @@
-#include "backends/opencl/range_shape.hpp"
+#include "backends/spirv/range_shape.hpp"
 
 #include <random>
 #include <set>
 
 #include <gtest/gtest.h>
 
-namespace spoke::opencl {
+namespace spoke::spirv {
 namespace {
 
 backend::device_info device_of(backend::device_type type) {
@@ -46,4 +46,4 @@ TEST(range_shape, ranges_of_one_dimension_share_three_shapes_on_a_cpu) {
 }
 
 }  // namespace
-}  // namespace spoke::opencl
+}  // namespace spoke::spirv

@@ -39,7 +39,8 @@ To convert_channel(From value, std::int64_t low = std::is_signed_v<To> ? INT32_M
     return static_cast<float>(value);
   } else if constexpr (std::is_same_v<From, float>) {
     const float near = __builtin_fminf(__builtin_fmaxf(__builtin_rintf(value), -0x1p33F), 0x1p33F);
-    return value != value ? 0 : convert_channel<To>(static_cast<std::int64_t>(near), low, high);
+    return __builtin_isnan(value) ? 0
+                                  : convert_channel<To>(static_cast<std::int64_t>(near), low, high);
   } else {
     return static_cast<To>(value < low ? low : value > high ? high : value);
   }

@@ -56,8 +56,10 @@ class stream_writer {
                            abi::stream_format::width.of(state_.format) != 0;
     if (*text == '\0' && !is_padded) return;
     abi::stream_value kind = abi::stream_value::text;
+#pragma GCC unroll 1
     do {
       std::uint64_t packed = 0;
+#pragma GCC unroll 1
       for (unsigned shift = 0; shift < 64 && *text != '\0'; shift += 8)
         packed |= std::uint64_t{static_cast<unsigned char>(*text++)} << shift;
       write(kind, packed);

@@ -16,11 +16,10 @@ add_library(spoke_backend_opencl STATIC
   partition.cpp
   platform.cpp
   program.cpp
-  range_shape.cpp
   stream.cpp
   stream_interop.cpp
   stream_resources.cpp
   svm_memory.cpp
   usm_memory.cpp)
 target_include_directories(spoke_backend_opencl PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(spoke_backend_opencl PUBLIC spoke_nvidia spoke_opencl_icd)
+target_link_libraries(spoke_backend_opencl PUBLIC spoke_nvidia spoke_opencl_icd spoke_spirv_backend)

@@ -1,15 +1,12 @@
 #include "backends/opencl/device.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <cstdlib>
 #include <utility>
 
-#include <sycl/abi/builtins.hpp>
-
 #include "backends/nvidia/gpu.hpp"
-#include "support/spirv_entry.hpp"
+#include "backends/spirv/device_limits.hpp"
 
 namespace spoke::opencl {
 namespace {
@@ -17,10 +14,6 @@ namespace {
 // From cl_ext_float_atomics, which older headers lack.
 constexpr cl_device_info single_atomic_capabilities = 0x4231;
 constexpr cl_bitfield global_and_local_atomic_add = (1U << 1U) | (1U << 17U);
-
-// A CPU driver keeps a whole group's private memory on one stack. Larger groups gain nothing, and
-// would not fit for kernels that keep many values across a barrier.
-constexpr std::uint32_t largest_cpu_group = 2048;
 
 [[noreturn]] void refuse(std::string cause, std::string remedy) {
   throw backend::unavailable(backend::outcome::unusable, std::move(cause), std::move(remedy));
@@ -73,17 +66,21 @@ spirv_features spirv_features_of(const device_query& query, int opencl_major) {
   return has;
 }
 
-// Ascending. See spirv_entry.hpp for which drivers' sub-groups will do.
-std::vector<std::uint32_t> sub_group_sizes_of(const device_query& query, bool is_pocl) {
-  constexpr std::size_t ballot_bits = 64;
-  std::vector<std::uint32_t> usable;
+spirv::driver_limits limits_of(const device_query& query, bool is_pocl) {
+  spirv::driver_limits limits;
+  limits.max_group_size = query.get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  const std::vector<std::size_t> by_axis = query.sizes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  std::copy_n(by_axis.begin(), std::min<std::size_t>(by_axis.size(), 3),
+              limits.max_local_size.begin());
   if (!is_pocl && query.has_extension("cl_intel_subgroups") &&
       query.has_extension("cl_intel_required_subgroup_size"))
-    for (const std::size_t size : query.sizes(CL_DEVICE_SUB_GROUP_SIZES_INTEL))
-      if (std::has_single_bit(size) && size <= ballot_bits) usable.push_back(size);
-  if (usable.empty()) usable.push_back(1);
-  std::ranges::sort(usable);
-  return usable;
+    limits.sub_group_sizes = query.sizes(CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  // PoCL reports the least that OpenCL allows, but on a CPU its arguments are in ordinary memory.
+  limits.parameter_bytes = is_pocl && query.has_bits(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU)
+                               ? 32768
+                               : query.get<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE);
+  limits.local_memory_bytes = query.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+  return limits;
 }
 
 }  // namespace
@@ -145,49 +142,14 @@ void device::describe_for_spirv(const device_query& query) {
     refuse(fmt::format("it is an '{}' device, and Spoke needs OpenCL 2.0", info_.version),
            "Update the driver.");
 
-  info_.max_group_size =
-      std::max<std::size_t>(query.get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
-  const bool is_cpu = info_.type == backend::device_type::cpu;
-  if (is_cpu) info_.max_group_size = std::min(info_.max_group_size, largest_cpu_group);
-  std::vector<std::size_t> by_axis = query.sizes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-  by_axis.resize(3, 1);
-  // A group may run flat along axis 0.
-  info_.max_group_size = std::clamp<std::size_t>(by_axis[0], 1, info_.max_group_size);
-  for (int axis = 0; axis < 3; ++axis)
-    info_.max_local_size[axis] = std::clamp<std::size_t>(by_axis[axis], 1, info_.max_group_size);
-
-  info_.sub_group_sizes = sub_group_sizes_of(query, is_pocl());
-  const std::uint32_t wanted = is_cpu && info_.vector_bytes < 64 ? 8 : 16;
-  const auto nearest = std::ranges::lower_bound(info_.sub_group_sizes, wanted);
-  info_.default_sub_group_size =
-      nearest != info_.sub_group_sizes.end() ? *nearest : info_.sub_group_sizes.back();
-
-  // PoCL reports the least that OpenCL allows, but on a CPU its arguments are in ordinary memory.
-  const std::uint64_t parameter_bytes =
-      is_pocl() && is_cpu ? 32768 : query.get<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE);
-  info_.max_closure_bytes =
-      less_or_zero(parameter_bytes, sizeof(spirv_frame) + sizeof(void*)) / 8 * 8;
-  constexpr std::uint64_t alignment = abi::builtin_memory_alignment;
-  const std::uint64_t reserved =
-      spirv_reserved_local_bytes(info_.max_group_size, info_.sub_group_sizes.front()) + alignment;
-  info_.local_memory_bytes =
-      less_or_zero(query.get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE), reserved) / alignment * alignment;
-
   // PoCL 7.1 gives wrong results when it recomputes values after a barrier, and has no build option
   // to stop it.
   if (is_pocl()) setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
 
-  target_.format = code_format::spirv;
-  target_.architecture = info_.name;
   target_.format_version = spirv_major * 10 + std::min(spirv_minor, 9);
   target_.identity = fmt::format("{}; {}; {}", driver_.name, driver_.version, info_.driver_version);
   target_.spirv = spirv_features_of(query, opencl_major);
-  target_.spirv.max_group_size = info_.max_group_size;
-
-  info_.fp16 = target_.spirv.fp16;
-  info_.fp64 = target_.spirv.fp64;
-  info_.atomic64 = target_.spirv.atomic64;
-  info_.system_scope = target_.spirv.system_scope;
+  spirv::describe(limits_of(query, is_pocl()), info_, target_);
   info_.float_denormals = query.has_bits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM);
   info_.rounds_float_division =
       query.has_bits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);

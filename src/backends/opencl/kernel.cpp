@@ -18,17 +18,6 @@ constexpr cl_uint frame_parameter = spirv_frame_parameter;
 constexpr cl_uint closure_parameter = spirv_closure_parameter;
 constexpr cl_uint local_parameter = spirv_local_parameter;
 
-template <typename Frame>
-Frame frame_for(const backend::launch& work, const working_memory& given) {
-  Frame frame{};
-  frame.global_size = work.global_size;
-  frame.scratch = given.scratch;
-  frame.failures = given.failures;
-  frame.last_failure = given.last_failure;
-  frame.launch_number = given.launch_number;
-  return frame;
-}
-
 }  // namespace
 
 kernel::kernel(const device& owner, memory& reachable, owned<cl_program> program,
@@ -58,7 +47,7 @@ kernel::kernel(const device& owner, memory& reachable, owned<cl_program> program
 std::string kernel::driver_binary() const { return binary_of(device_, program_.get()); }
 
 void kernel::enqueue(cl_command_queue queue, const backend::launch& work,
-                     const working_memory& given) {
+                     const spirv::working_memory& given) {
   const std::scoped_lock lock(mutex_);
   const auto exposure = memory_.expose_to(handle_.get(), device_, memory_seen_);
   if (!work.closure.empty()) std::memcpy(closure_.data(), work.closure.data(), work.closure.size());
@@ -72,33 +61,22 @@ void kernel::enqueue(cl_command_queue queue, const backend::launch& work,
 }
 
 void kernel::enqueue_spirv(cl_command_queue queue, const backend::launch& work,
-                           const working_memory& given) {
-  auto frame = frame_for<spirv_frame>(work, given);
-  frame.local_size = work.local_size;
-  frame.local_bytes = work.local_memory_bytes;
+                           const spirv::working_memory& given) {
+  const spirv_frame frame = spirv::spirv_frame_for(work, given);
   set_argument(frame_parameter, sizeof frame, &frame);
-  start(queue, spirv_sizes(work));
-}
-
-work_sizes kernel::spirv_sizes(const backend::launch& work) const {
-  const extent& global = work.global_size;
-  const extent& local = work.local_size;
-  if (variant_.kind == launch_kind::single_task) return {{1, 1, 1}, extent{1, 1, 1}};
-  if (variant_.kind == launch_kind::range)
-    return device_.info().type == backend::device_type::cpu && !device_.is_pocl()
-               ? let_driver_choose_groups(global)
-               : choose_groups(global, device_.info(), max_group_size);
-  if (properties_.flat_groups == 0) return {global, local};
-  const std::uint64_t items = local[0] * local[1] * local[2];
-  return {{global[0] / local[0] * items, global[1] / local[1], global[2] / local[2]},
-          extent{items, 1, 1}};
+  const bool driver_chooses = variant_.kind == launch_kind::range &&
+                              device_.info().type == backend::device_type::cpu &&
+                              !device_.is_pocl();
+  start(queue, driver_chooses
+                   ? spirv::let_driver_choose_groups(work.global_size)
+                   : spirv::sizes_of(work, variant_, properties_, device_.info(), max_group_size));
 }
 
 void kernel::enqueue_ptx(cl_command_queue queue, const backend::launch& work,
-                         const working_memory& given) {
+                         const spirv::working_memory& given) {
   const nvidia::launch_shape shape =
       nvidia::shape_of(variant_, work.global_size, work.local_size, device_.info().compute_units);
-  auto frame = frame_for<ptx_frame>(work, given);
+  auto frame = spirv::frame_for<ptx_frame>(work, given);
   frame.group_count = shape.group_count;
   frame.local_size_1 = work.local_size[1];
 
@@ -119,7 +97,7 @@ void kernel::set_argument(cl_uint index, std::size_t bytes, const void* value) {
   check_launch(cl_.clSetKernelArg(handle_.get(), index, bytes, value));
 }
 
-void kernel::start(cl_command_queue queue, const work_sizes& sizes) {
+void kernel::start(cl_command_queue queue, const spirv::work_sizes& sizes) {
   check_launch(cl_.clEnqueueNDRangeKernel(
       queue, handle_.get(), std::max<cl_uint>(variant_.dimensions, 1), nullptr, sizes.global.data(),
       sizes.local ? sizes.local->data() : nullptr, 0, nullptr, nullptr));

@@ -7,18 +7,10 @@
 #include "backend/interop.hpp"
 #include "backends/opencl/handles.hpp"
 #include "backends/opencl/memory.hpp"
-#include "backends/opencl/range_shape.hpp"
-#include "support/ptx_entry.hpp"
+#include "backends/spirv/range_shape.hpp"
+#include "backends/spirv/working_memory.hpp"
 
 namespace spoke::opencl {
-
-// What a stream gives a launch. The fields are those of both frames.
-struct working_memory {
-  void* scratch = nullptr;
-  ptx_failure_log* failures = nullptr;
-  std::uint64_t* last_failure = nullptr;
-  std::uint64_t launch_number = 0;
-};
 
 class kernel final : public backend::kernel, public backend::kernel_interop {
  public:
@@ -32,16 +24,16 @@ class kernel final : public backend::kernel, public backend::kernel_interop {
   bool may_fail() const { return properties_.may_fail != 0; }
 
   // Thread-safe.
-  void enqueue(cl_command_queue queue, const backend::launch& work, const working_memory& given);
+  void enqueue(cl_command_queue queue, const backend::launch& work,
+               const spirv::working_memory& given);
 
  private:
   void enqueue_spirv(cl_command_queue queue, const backend::launch& work,
-                     const working_memory& given);
+                     const spirv::working_memory& given);
   void enqueue_ptx(cl_command_queue queue, const backend::launch& work,
-                   const working_memory& given);
-  work_sizes spirv_sizes(const backend::launch& work) const;
+                   const spirv::working_memory& given);
   void set_argument(cl_uint index, std::size_t bytes, const void* value);
-  void start(cl_command_queue queue, const work_sizes& sizes);
+  void start(cl_command_queue queue, const spirv::work_sizes& sizes);
   void check_launch(cl_int result) const;
 
   const device& device_;

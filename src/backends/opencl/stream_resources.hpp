@@ -34,7 +34,8 @@ class stream_resources {
     if (!in_order_) context.cl.clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr);
   }
 
-  working_memory prepare_launch(cl_command_queue queue, std::size_t scratch_bytes, bool may_fail);
+  spirv::working_memory prepare_launch(cl_command_queue queue, std::size_t scratch_bytes,
+                                       bool may_fail);
 
   // Call it once a kernel that may fail is in the queue.
   void expect_failures() { log_may_have_changed_ = true; }
@@ -48,25 +49,12 @@ class stream_resources {
   const device& place;
 
  private:
-  void* allocate(backend::memory_kind kind, std::size_t bytes);
-  void clear(cl_command_queue queue, void* first, std::size_t bytes);
-  void prepare_scratch(cl_command_queue queue, std::size_t bytes);
-  void prepare_failure_log(cl_command_queue queue);
-
   cl_command_queue plain_queue_ = nullptr;
   cl_command_queue profiling_queue_ = nullptr;
   bool is_shared_ = false;
   bool in_order_ = true;
-  std::vector<void*> allocations_;  // kernels may still use scratch memory that was outgrown
-
-  void* scratch_ = nullptr;
-  std::size_t scratch_bytes_ = 0;
-  bool scratch_is_zeroed_ = false;
-
-  std::atomic<ptx_failure_log*> log_ = nullptr;
+  spirv::working_memory_store working_memory_;
   std::atomic<bool> log_may_have_changed_ = false;
-  std::uint64_t* last_failure_ = nullptr;
-  std::uint64_t launch_number_ = 0;
 };
 
 }  // namespace spoke::opencl

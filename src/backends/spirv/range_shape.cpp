@@ -1,9 +1,9 @@
-#include "backends/opencl/range_shape.hpp"
+#include "backends/spirv/range_shape.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace spoke::opencl {
+namespace spoke::spirv {
 namespace {
 
 std::uint64_t round_up(std::uint64_t size, std::uint64_t step) {
@@ -41,4 +41,17 @@ work_sizes choose_groups(const extent& size, const backend::device_info& device,
   return {global, local};
 }
 
-}  // namespace spoke::opencl
+work_sizes sizes_of(const backend::launch& work, const kernel_variant& variant,
+                    const kernel_properties& properties, const backend::device_info& device,
+                    std::uint64_t limit) {
+  const extent& global = work.global_size;
+  const extent& local = work.local_size;
+  if (variant.kind == launch_kind::single_task) return {{1, 1, 1}, extent{1, 1, 1}};
+  if (variant.kind == launch_kind::range) return choose_groups(global, device, limit);
+  if (properties.flat_groups == 0) return {global, local};
+  const std::uint64_t items = local[0] * local[1] * local[2];
+  return {{global[0] / local[0] * items, global[1] / local[1], global[2] / local[2]},
+          extent{items, 1, 1}};
+}
+
+}  // namespace spoke::spirv

@@ -1,11 +1,12 @@
-// Chooses the work-groups of a SPIR-V kernel that was launched over a plain range.
+// The sizes with which a driver runs a launch of a SPIR-V kernel.
 #pragma once
 
 #include <optional>
 
 #include "backend/device.hpp"
+#include "backend/stream.hpp"
 
-namespace spoke::opencl {
+namespace spoke::spirv {
 
 struct work_sizes {
   extent global;
@@ -19,4 +20,9 @@ work_sizes let_driver_choose_groups(const extent& size);
 work_sizes choose_groups(const extent& size, const backend::device_info& device,
                          std::uint64_t limit);
 
-}  // namespace spoke::opencl
+// For any kind of launch, as spirv_entry.hpp describes. It always has groups.
+work_sizes sizes_of(const backend::launch& work, const kernel_variant& variant,
+                    const kernel_properties& properties, const backend::device_info& device,
+                    std::uint64_t limit);
+
+}  // namespace spoke::spirv
