@@ -23,7 +23,7 @@ class private_memory {
     detail::in_every_item([this, &other] { ::new (&own()) holder(other.own()); });
   }
   private_memory& operator=(const private_memory& other) {
-    detail::in_every_item([this, &other] { own() = other.own(); });
+    if (this != &other) detail::in_every_item([this, &other] { own() = other.own(); });
     return *this;
   }
   ~private_memory() {

@@ -35,7 +35,7 @@ struct scenario {
     variant.dimensions = one_of(std::array{1, 1, 2, 3});
     variant.small_indices = random() % 4 != 0;
     uses_sub_groups = seed % 3 == 2;
-    frame = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}, nullptr, nullptr};
+    frame = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}, nullptr, nullptr, 0};
     for (unsigned axis = 0; axis < variant.dimensions; ++axis) {
       frame.local_size[axis] =
           axis == 0 ? one_of(std::array{1, 3, 8, 16, 20, 32, 64, 77}) : 1 + random() % (4 - axis);

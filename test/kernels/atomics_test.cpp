@@ -33,8 +33,50 @@ void update(T* cells, int i) {
   }
 }
 
+// Adds 1 to the cell, by way of each kind of access.
+template <typename T>
+void step(T& cell, memory_order order, memory_scope scope) {
+  const atomic<T> reference(cell);
+  T seen = reference.load(order, scope);
+  reference.store(seen + 5, order, scope);
+  seen = reference.exchange(seen + 9, order, scope) + 4;
+  sycl::atomic_fence(order, scope);
+  reference.compare_exchange_strong(seen, seen - 7, order, scope);
+  reference.fetch_max(seen - 6, order, scope);
+  reference.fetch_sub(2, order, scope);
+}
+
+template <typename T>
+void step_in_each_order(T& cell, memory_scope scope) {
+  step(cell, memory_order::relaxed, scope);
+  step(cell, memory_order::acquire, scope);
+  step(cell, memory_order::release, scope);
+  step(cell, memory_order::acq_rel, scope);
+  step(cell, memory_order::seq_cst, scope);
+}
+
 class atomics : public test::on_every_device {
  protected:
+  template <typename T>
+  void expect_every_order_and_scope() {
+    T* cells = shared<T>(2);
+    queue
+        .submit([&](sycl::handler& commands) {
+          const sycl::local_accessor<T> local(1, commands);
+          commands.parallel_for(sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>) {
+            local[0] = 100;
+            step_in_each_order(local[0], memory_scope::sub_group);
+            step_in_each_order(local[0], memory_scope::system);
+            step_in_each_order(cells[0], memory_scope::work_group);
+            step_in_each_order(cells[0], memory_scope::device);
+            step_in_each_order(cells[0], memory_scope::system);
+            cells[1] = local[0];
+          });
+        })
+        .wait();
+    EXPECT_EQ(std::vector(cells, cells + 2), (std::vector<T>{15, 110}));
+  }
+
   template <typename T>
   void expect_no_lost_updates() {
     SCOPED_TRACE(__PRETTY_FUNCTION__);
@@ -64,6 +106,11 @@ TEST_P(atomics, lose_no_update_in_any_type) {
   expect_no_lost_updates<unsigned long>();
   expect_no_lost_updates<float>();
   expect_no_lost_updates<double>();
+}
+
+TEST_P(atomics, work_at_every_order_and_scope) {
+  expect_every_order_and_scope<long>();
+  expect_every_order_and_scope<float>();
 }
 
 TEST_P(atomics, on_a_pointer_hand_out_each_element_once) {
