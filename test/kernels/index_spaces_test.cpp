@@ -143,8 +143,8 @@ TEST_P(index_spaces, ids_go_past_32_bits) {
 }
 
 TEST_P(index_spaces, an_item_keeps_its_value_outside_its_kernel) {
-  auto* items = static_cast<sycl::nd_item<2>*>(
-      static_cast<void*>(shared<size_t>(4 * sizeof(sycl::nd_item<2>) / sizeof(size_t))));
+  auto* items =
+      reinterpret_cast<sycl::nd_item<2>*>(shared<std::byte>(4 * sizeof(sycl::nd_item<2>)));
   queue
       .parallel_for(sycl::nd_range<2>({2, 2}, {1, 2}),
                     [=](sycl::nd_item<2> item) { items[item.get_global_linear_id()] = item; })

@@ -54,7 +54,8 @@ void isolate_outermost_pairs(llvm::Function& entry) {
       if (!begins && !is_call_to(group_builtin::end_items, instruction)) continue;
       auto& call = llvm::cast<CallInst>(instruction);
       call.setArgOperand(0, llvm::Constant::getNullValue(call.getArgOperand(0)->getType()));
-      if ((begins ? depth++ : --depth) != 0)
+      depth += begins ? 1 : -1;
+      if (depth != (begins ? 1 : 0))
         nested.push_back(&call);
       else
         block_starts.push_back(begins ? &call : call.getNextNode());
