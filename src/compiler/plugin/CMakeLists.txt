@@ -2,6 +2,7 @@ spoke_embed_bitcode(device_library spoke::plugin::device_library_bitcode -Xclang
   -Wno-return-type-c-linkage)
 
 add_library(spoke_pass_plugin MODULE
+  adopt_device_parse.cpp
   check_device_code.cpp clone_device_code.cpp embed_image.cpp find_kernels.cpp find_requirements.cpp
   find_violations.cpp finish_host.cpp pass_plugin.cpp read_attributes.cpp remove_host_features.cpp
   remove_long_double.cpp resolve_calls.cpp specialization_constants.cpp symbols.cpp
@@ -9,7 +10,8 @@ add_library(spoke_pass_plugin MODULE
 target_link_libraries(spoke_pass_plugin PRIVATE spoke_ir)
 
 # Its clang symbols come from the compiler that loads it.
-add_library(spoke_front_end_plugin MODULE check_captures.cpp front_end_plugin.cpp)
+add_library(spoke_front_end_plugin MODULE
+  check_captures.cpp device_parse.cpp front_end_plugin.cpp identify_kernels.cpp)
 target_link_libraries(spoke_front_end_plugin PRIVATE spoke_llvm)
 
 set_target_properties(spoke_pass_plugin PROPERTIES OUTPUT_NAME spoke-pass)

@@ -3,14 +3,10 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Sema/Sema.h>
 
+#include "compiler/plugin/clang_lookup.hpp"
+
 namespace spoke::plugin {
 namespace {
-
-template <typename Declaration>
-Declaration* find_in(clang::DeclContext* scope, llvm::StringRef name) {
-  if (scope == nullptr) return nullptr;
-  return scope->lookup(&scope->getParentASTContext().Idents.get(name)).find_first<Declaration>();
-}
 
 bool is_named(const clang::CXXRecordDecl& record, std::initializer_list<llvm::StringRef> names) {
   return record.getIdentifier() != nullptr && llvm::is_contained(names, record.getName());
@@ -120,12 +116,10 @@ class capture_checker {
 }  // namespace
 
 void check_captures(clang::Sema& sema) {
-  auto* sycl = find_in<clang::NamespaceDecl>(sema.Context.getTranslationUnitDecl(), "sycl");
-  const auto* marker = find_in<clang::FunctionTemplateDecl>(
-      find_in<clang::NamespaceDecl>(sycl, "detail"), "kernel_of");
-  if (marker == nullptr) return;
-  capture_checker checker(sema, *sycl);
-  for (const clang::FunctionDecl* use : marker->specializations())
+  const clang::FunctionTemplateDecl* entries = find_kernel_entry(sema.Context);
+  if (entries == nullptr) return;
+  capture_checker checker(sema, *find_sycl(sema.Context));
+  for (const clang::FunctionDecl* use : entries->specializations())
     checker.check(use->getTemplateSpecializationArgs()->get(1).getAsType());
 }
 

@@ -23,10 +23,14 @@ bool is_provided_by_targets(llvm::StringRef symbol) {
 // Declares a global in the device module when a clone first names it, and defines it on request.
 class cloner final : public llvm::ValueMaterializer {
  public:
-  cloner(llvm::Module& host, llvm::Module& device) : device_(device) {
-    if (const llvm::NamedMDNode* units = host.getNamedMetadata("llvm.dbg.cu"))
+  explicit cloner(llvm::Module& device) : device_(device) {}
+
+  // Each parse has a compile unit of its own.
+  llvm::Function* map_root(const llvm::Function& original) {
+    if (const llvm::NamedMDNode* units = original.getParent()->getNamedMetadata("llvm.dbg.cu"))
       for (const llvm::MDNode* unit : units->operands())
-        add_compile_unit(*llvm::cast<llvm::DICompileUnit>(unit));
+        if (!clones_.getMappedMD(unit)) add_compile_unit(*llvm::cast<llvm::DICompileUnit>(unit));
+    return llvm::cast<llvm::Function>(map(original));
   }
 
   llvm::Constant* map(const llvm::Constant& original) {
@@ -149,9 +153,8 @@ std::unique_ptr<llvm::Module> clone_device_code(llvm::Module& host, device_code&
   auto device = std::make_unique<llvm::Module>("spoke", host.getContext());
   device->setTargetTriple(host.getTargetTriple());
   device->setDataLayout(host.getDataLayout());
-  cloner copies(host, *device);
-  for (device_root* root : code.roots())
-    root->device_entry = llvm::cast<llvm::Function>(copies.map(*root->host_entry));
+  cloner copies(*device);
+  for (device_root* root : code.roots()) root->device_entry = copies.map_root(*root->host_entry);
   walk(code, [&](llvm::GlobalValue& clone) { copies.define(clone); });
   return device;
 }

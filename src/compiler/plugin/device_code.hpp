@@ -10,7 +10,6 @@ namespace llvm {
 class CallBase;
 class Constant;
 class Function;
-class GlobalValue;
 class GlobalVariable;
 }  // namespace llvm
 
@@ -25,7 +24,7 @@ struct requirements {
 
 // A function at which device code starts.
 struct device_root {
-  llvm::Function* host_entry = nullptr;
+  llvm::Function* host_entry = nullptr;    // as clang made it, in either parse
   llvm::Function* device_entry = nullptr;  // once it is cloned
   std::string source_name;
   requirements needs;
@@ -40,23 +39,25 @@ struct kernel : device_root {
   std::array<std::uint32_t, 3> required_local_size{};  // by axis
   std::uint32_t required_dimensions = 0;
   std::string attributes;
+  std::string identity;  // both are empty unless the file is parsed twice
+  std::string captures;
 };
 
 struct exported_function : device_root {
-  llvm::GlobalValue* symbol = nullptr;  // `host_entry`, or an alias of it
-  std::string violation;                // if there is one, `device_entry` is null again
+  std::string symbol;     // of `host_entry`, or of an alias of it
+  std::string violation;  // if there is one, `device_entry` is null again
 };
 
 struct specialization_constant {
   llvm::Constant* id;
-  llvm::GlobalVariable* placeholder;  // in the host's module, until the code is cloned
+  llvm::GlobalVariable* placeholder;  // until the code is cloned
   std::uint64_t size;
 };
 
 struct device_code {
   std::vector<kernel> kernels;
   std::vector<exported_function> exports;
-  std::vector<llvm::Function*> imports;  // the host's declarations
+  std::vector<std::string> imports;
   std::vector<specialization_constant> constants;
 
   // The kernels, then the exports that have no violation.

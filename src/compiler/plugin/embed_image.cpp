@@ -30,10 +30,15 @@ void name_symbols(llvm::Module& device, const device_code& code) {
   for (const exported_function& each : code.exports) {
     llvm::Function* function = each.device_entry;
     if (function == nullptr) continue;
-    if (each.symbol != each.host_entry) {
+    if (function->getName() != each.symbol) {
       llvm::ValueToValueMapTy copies;
       function = llvm::CloneFunction(function, copies);
-      function->setName(each.symbol->getName());
+      // A kernel that kept the host's code may have brought its own function of that name.
+      if (llvm::Function* namesake = device.getFunction(each.symbol)) {
+        if (namesake->isDeclaration()) namesake->replaceAllUsesWith(function);
+        namesake->setName("spoke.host." + each.symbol);
+      }
+      function->setName(each.symbol);
     }
     function->setLinkage(llvm::GlobalValue::ExternalLinkage);
   }
@@ -104,7 +109,7 @@ class image_writer {
          llvm::ConstantDataArray::get(host_.getContext(), hash_words),
          table("spoke.details", code.kernels, [&](const kernel& each) { return details(each); }),
          table("spoke.imports", code.imports,
-               [&](llvm::Function* each) { return fields{text(each->getName()), each}; }),
+               [&](const std::string& each) { return fields{text(each), host_address_of(each)}; }),
          table("spoke.exports", code.exports,
                [&](const exported_function& each) { return details(each); }),
          table("spoke.constants", code.constants,
@@ -127,6 +132,13 @@ class image_writer {
     return builder_.CreateGlobalString(characters, name, 0, &host_);
   }
 
+  // What only device branches name need not exist on the host.
+  llvm::Constant* host_address_of(llvm::StringRef symbol) {
+    if (llvm::GlobalValue* known = host_.getNamedValue(symbol)) return known;
+    return llvm::Function::Create(llvm::FunctionType::get(builder_.getVoidTy(), false),
+                                  llvm::GlobalValue::ExternalWeakLinkage, symbol, host_);
+  }
+
   llvm::Constant* positions(const std::vector<std::uint32_t>& list) {
     if (list.empty()) return null();
     return variable(llvm::ConstantDataArray::get(host_.getContext(), list), "spoke.positions");
@@ -145,7 +157,7 @@ class image_writer {
   }
 
   fields details(const exported_function& each) {
-    return {text(each.symbol->getName()), each.symbol,
+    return {text(each.symbol), host_address_of(each.symbol),
             each.violation.empty() ? null() : text(each.violation), needs_of(each)};
   }
 

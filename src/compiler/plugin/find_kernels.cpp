@@ -54,7 +54,7 @@ std::vector<exported_function> list_exports(llvm::Module& host) {
     exported_function& added = exports.emplace_back();
     added.host_entry = function;
     added.source_name = readable_name(symbol.getName());
-    added.symbol = &symbol;
+    added.symbol = symbol.getName();
   }
   return exports;
 }

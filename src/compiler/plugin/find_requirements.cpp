@@ -3,7 +3,6 @@
 #include <unordered_map>
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -105,33 +104,26 @@ class summaries {
   std::unordered_map<const llvm::Function*, summary> known_;
 };
 
-void warn_of_unlisted(const llvm::Function& on_host, std::uint64_t unlisted) {
-  const std::string message = "'" + readable_name(on_host.getName()) +
-                              "' uses aspect::" + spell_aspects(unlisted) +
-                              ", which its device_has does not list; add it to the attribute";
-  on_host.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
-      on_host, message, llvm::DiagnosticLocation(on_host.getSubprogram()), llvm::DS_Warning));
-}
-
 }  // namespace
 
-void find_declared_aspects(const llvm::Module& host, device_code& code) {
-  const std::vector<device_root*> roots = code.roots();
+void find_declared_aspects(llvm::Module& device, device_code& code) {
   summaries all;
   bool has_any = false;
-  for (llvm::Function& function : *roots.front()->device_entry->getParent()) {
+  for (llvm::Function& function : device) {
     if (!function.hasFnAttribute(device_has_annotation)) continue;
     has_any = true;
     const std::uint64_t unlisted = all.of(function).used & ~aspects_declared_by(function);
-    if (const llvm::Function* on_host = host.getFunction(function.getName());
-        on_host != nullptr && unlisted != 0)
-      warn_of_unlisted(*on_host, unlisted);
+    if (unlisted != 0)
+      report_warning(function, "'" + readable_name(function.getName()) +
+                                   "' uses aspect::" + spell_aspects(unlisted) +
+                                   ", which its device_has does not list; add it to the attribute");
   }
   if (has_any)
-    for (device_root* root : roots) root->needs.aspects |= all.of(*root->device_entry).declared;
+    for (device_root* root : code.roots())
+      root->needs.aspects |= all.of(*root->device_entry).declared;
 }
 
-void find_requirements(const llvm::Module& host, device_code& code) {
+void find_requirements(device_code& code) {
   summaries all;
   llvm::DenseMap<const llvm::GlobalValue*, std::uint32_t> import_positions;
   for (device_root* root : code.roots()) {
@@ -143,7 +135,7 @@ void find_requirements(const llvm::Module& host, device_code& code) {
         continue;
       }
       const auto [place, is_new] = import_positions.try_emplace(global, code.imports.size());
-      if (is_new) code.imports.push_back(host.getFunction(global->getName()));
+      if (is_new) code.imports.push_back(global->getName().str());
       root->needs.imports.push_back(place->second);
     }
   }

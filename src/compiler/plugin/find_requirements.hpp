@@ -12,9 +12,9 @@ namespace spoke::plugin {
 
 // Adds the aspects that device_has names. Needs: functions not yet inlined.
 // Warns of a function that uses an optional feature which its device_has leaves out.
-void find_declared_aspects(const llvm::Module& host, device_code& code);
+void find_declared_aspects(llvm::Module& device, device_code& code);
 
 // Adds the rest, and lists the imports.
-void find_requirements(const llvm::Module& host, device_code& code);
+void find_requirements(device_code& code);
 
 }  // namespace spoke::plugin

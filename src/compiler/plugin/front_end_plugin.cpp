@@ -12,6 +12,7 @@
 
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/check_captures.hpp"
+#include "compiler/plugin/device_parse.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -104,6 +105,9 @@ struct instantiation_watcher : clang::TemplateInstantiationCallback {
 };
 
 struct kernel_consumer : clang::SemaConsumer {
+  explicit kernel_consumer(clang::CompilerInstance& owner) : compiler(owner) {}
+
+  clang::CompilerInstance& compiler;
   clang::Sema* analysis = nullptr;
 
   void InitializeSema(clang::Sema& sema) override {
@@ -122,7 +126,9 @@ struct kernel_consumer : clang::SemaConsumer {
       if (auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(declaration);
           record && record->isLambda())
         hoist_within(record);
-    if (!context.getDiagnostics().hasErrorOccurred()) check_captures(*analysis);
+    if (context.getDiagnostics().hasErrorOccurred()) return;
+    check_captures(*analysis);
+    prepare_device_parse(compiler);
   }
 
   // The default would walk each declaration that a precompiled header brings.
@@ -130,9 +136,9 @@ struct kernel_consumer : clang::SemaConsumer {
 };
 
 struct kernel_action : clang::PluginASTAction {
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef) override {
-    return std::make_unique<kernel_consumer>();
+    return std::make_unique<kernel_consumer>(compiler);
   }
   bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>&) override {
     return true;

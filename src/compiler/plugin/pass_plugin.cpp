@@ -3,6 +3,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
+#include "compiler/plugin/adopt_device_parse.hpp"
 #include "compiler/plugin/check_device_code.hpp"
 #include "compiler/plugin/clone_device_code.hpp"
 #include "compiler/plugin/embed_image.hpp"
@@ -23,9 +24,10 @@ struct embed_pass : llvm::PassInfoMixin<embed_pass> {
 
   llvm::PreservedAnalyses run(llvm::Module& host, llvm::ModuleAnalysisManager& analyses) const {
     device_code code = find_kernels(host);
-    code.constants = declare_constants(host);
+    declare_constants(host, code.constants);
+    const std::unique_ptr<llvm::Module> second_parse = adopt_device_parse(host, code);
     if (code.kernels.empty() && code.exports.empty())
-      restore_constants(code.constants);
+      restore_constants(host, code.constants);
     else
       move_to_image(
           host, code,
@@ -37,11 +39,11 @@ struct embed_pass : llvm::PassInfoMixin<embed_pass> {
   void move_to_image(llvm::Module& host, device_code& code,
                      llvm::FunctionAnalysisManager& analyses) const {
     const std::unique_ptr<llvm::Module> device = clone_device_code(host, code);
-    restore_constants(code.constants);
-    find_declared_aspects(host, code);
+    restore_constants(host, code.constants);
+    find_declared_aspects(*device, code);
     check_device_code(*device, code, analyses);
     erase_unreached(*device, code);  // after the check, which may inline
-    find_requirements(host, code);
+    find_requirements(code);
 
     llvm::SmallVector<llvm::GlobalValue*> marked;
     for (const kernel& each : code.kernels)

@@ -78,6 +78,10 @@ void attribute_table::add(llvm::Function& function, const attribute& given) {
 }
 
 void attribute_table::apply(const attribute& given, kernel& target) {
+  if (llvm::StringRef rest = given.name; rest.consume_front(identity_annotation)) {
+    std::tie(target.identity, target.captures) = rest.split('\n');
+    return;
+  }
   std::string text;
   if (given.name == sub_group_size_annotation) {
     target.required_sub_group_size = given.numbers[0];
@@ -106,7 +110,8 @@ void attribute_table::apply_to(kernel& target) const {
     llvm::Function& function = *reached[next];
     if (const auto found = attributes_.find(&function); found != attributes_.end()) {
       for (const attribute& given : found->second) apply(given, target);
-      if (found->second.size() > 1 || found->second[0].name != device_has_annotation) return;
+      if (next != 0 && (found->second.size() > 1 || found->second[0].name != device_has_annotation))
+        return;
     }
     if (next != 0 && !is_library_symbol(function.getName())) continue;
     for (llvm::GlobalValue* used : globals_used_by(function))

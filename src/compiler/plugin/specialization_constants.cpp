@@ -8,10 +8,9 @@
 
 namespace spoke::plugin {
 
-std::vector<specialization_constant> declare_constants(llvm::Module& host) {
-  std::vector<specialization_constant> constants;
-  llvm::Function* marker = host.getFunction("__spoke_specialization_constant");
-  if (marker == nullptr) return constants;
+void declare_constants(llvm::Module& parsed, std::vector<specialization_constant>& constants) {
+  llvm::Function* marker = parsed.getFunction("__spoke_specialization_constant");
+  if (marker == nullptr) return;
   llvm::DenseMap<llvm::Constant*, llvm::GlobalVariable*> placeholders;
   for (llvm::User* user : llvm::make_early_inc_range(marker->users())) {
     auto* call = llvm::dyn_cast<llvm::CallBase>(user);
@@ -23,7 +22,7 @@ std::vector<specialization_constant> declare_constants(llvm::Module& host) {
     llvm::GlobalVariable*& placeholder = placeholders[id];
     if (placeholder == nullptr) {
       placeholder = new llvm::GlobalVariable(
-          host, llvm::ArrayType::get(llvm::Type::getInt8Ty(host.getContext()), number(1)),
+          parsed, llvm::ArrayType::get(llvm::Type::getInt8Ty(parsed.getContext()), number(1)),
           /*isConstant=*/true, llvm::GlobalValue::ExternalLinkage, nullptr,
           llvm::Twine(constant_symbol_prefix) + llvm::Twine(constants.size()));
       placeholder->setAlignment(llvm::Align(number(2)));
@@ -32,11 +31,11 @@ std::vector<specialization_constant> declare_constants(llvm::Module& host) {
     call->replaceAllUsesWith(placeholder);
     call->eraseFromParent();
   }
-  return constants;
 }
 
-void restore_constants(const std::vector<specialization_constant>& constants) {
+void restore_constants(llvm::Module& host, const std::vector<specialization_constant>& constants) {
   for (const specialization_constant& each : constants) {
+    if (each.placeholder->getParent() != &host) continue;
     each.placeholder->replaceAllUsesWith(each.id);
     each.placeholder->eraseFromParent();
   }

@@ -11,9 +11,10 @@ class Module;
 
 namespace spoke::plugin {
 
-std::vector<specialization_constant> declare_constants(llvm::Module& host);
+// Adds to `constants`.
+void declare_constants(llvm::Module& parsed, std::vector<specialization_constant>& constants);
 
 // Once the device has its copy of the code, the host's reads the default values.
-void restore_constants(const std::vector<specialization_constant>& constants);
+void restore_constants(llvm::Module& host, const std::vector<specialization_constant>& constants);
 
 }  // namespace spoke::plugin

@@ -81,4 +81,9 @@ void report_error(const llvm::Function& function, const llvm::DILocation* locati
   function.getContext().diagnose(llvm::DiagnosticInfoUnsupported(function, message, place));
 }
 
+void report_warning(const llvm::Function& function, const llvm::Twine& message) {
+  function.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
+      function, message, llvm::DiagnosticLocation(function.getSubprogram()), llvm::DS_Warning));
+}
+
 }  // namespace spoke::plugin

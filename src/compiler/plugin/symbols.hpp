@@ -33,5 +33,6 @@ std::string line_of(const llvm::DILocation& location);
 // Makes the compilation fail. With no `location`, the message points at `function`.
 void report_error(const llvm::Function& function, const llvm::DILocation* location,
                   const llvm::Twine& message);
+void report_warning(const llvm::Function& function, const llvm::Twine& message);
 
 }  // namespace spoke::plugin

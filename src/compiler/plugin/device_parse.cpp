@@ -1,0 +1,121 @@
+#include "compiler/plugin/device_parse.hpp"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/plugin/identify_kernels.hpp"
+
+namespace spoke::plugin {
+namespace {
+
+constexpr llvm::StringLiteral device_macro = "__SYCL_DEVICE_ONLY__";
+
+// The second parse of the file being compiled; null if it needs none.
+std::shared_ptr<clang::CompilerInvocation>& pending_parse() {
+  static std::shared_ptr<clang::CompilerInvocation> invocation;
+  return invocation;
+}
+
+std::shared_ptr<clang::CompilerInvocation> for_device(const clang::CompilerInvocation& first) {
+  auto second = std::make_shared<clang::CompilerInvocation>(first);
+  clang::PreprocessorOptions& macros = second->getPreprocessorOpts();
+  macros.addMacroDef(device_macro);
+  // Code for other compilers names address spaces under the macro. Spoke infers them.
+  for (const char* space : {"constant", "generic", "global", "local", "private"})
+    macros.addMacroDef(std::string("opencl_") + space + "=");
+  second->getDependencyOutputOpts() = {};
+  second->getDiagnosticOpts().IgnoreWarnings = true;
+  second->getDiagnosticOpts().VerifyDiagnostics = false;
+  second->getDiagnosticOpts().DiagnosticSerializationFile.clear();
+  second->getFrontendOpts().DisableFree = false;
+  second->getCodeGenOpts().CoverageMapping = false;
+  return second;
+}
+
+struct first_error : clang::DiagnosticConsumer {
+  std::string text;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    if (level < clang::DiagnosticsEngine::Error || !text.empty()) return;
+    if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
+      const clang::SourceManager& sources = diagnostic.getSourceManager();
+      text = sources.getFileLoc(diagnostic.getLocation()).printToString(sources) + ": ";
+    }
+    llvm::SmallString<256> message;
+    diagnostic.FormatDiagnostic(message);
+    text += message;
+  }
+};
+
+// Stops where the pass would start.
+class generate_action : public clang::ASTFrontendAction {
+ public:
+  generate_action(llvm::LLVMContext& context, std::unique_ptr<llvm::Module>& result)
+      : context_(context), result_(result) {}
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
+    generator_ = generator.get();
+    return generator;
+  }
+
+  void EndSourceFileAction() override { result_ = generator_->ReleaseModule(); }
+
+  llvm::LLVMContext& context_;
+  std::unique_ptr<llvm::Module>& result_;
+  clang::CodeGenerator* generator_ = nullptr;
+};
+
+// The preprocessor records a name only when it reads it outside a skipped block.
+bool has_met(const clang::Preprocessor& preprocessor, llvm::StringRef name) {
+  return preprocessor.getIdentifierTable().find(name) != preprocessor.getIdentifierTable().end();
+}
+
+}  // namespace
+
+void prepare_device_parse(clang::CompilerInstance& compiler) {
+  clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+  pending_parse() = nullptr;
+  if (!has_met(preprocessor, device_macro) || preprocessor.isMacroDefined("SPOKE_SINGLE_PARSE"))
+    return;
+  if (preprocessor.TUKind == clang::TU_Prefix) {
+    clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
+    diagnostics.Report(diagnostics.getCustomDiagID(
+        clang::DiagnosticsEngine::Warning,
+        "this header tests __SYCL_DEVICE_ONLY__, and kernels will get its host branches if it is "
+        "precompiled; include it in the ordinary way, or define SPOKE_SINGLE_PARSE"));
+    return;
+  }
+  identify_kernels(compiler.getASTContext());
+  if (!preprocessor.isMacroDefined(device_macro))
+    pending_parse() = for_device(compiler.getInvocation());
+}
+
+}  // namespace spoke::plugin
+
+void spoke_parse_for_device(llvm::LLVMContext& context, std::unique_ptr<llvm::Module>& result,
+                            std::string& problem) {
+  auto invocation = std::move(spoke::plugin::pending_parse());
+  if (!invocation) return;
+  if (invocation->getFrontendOpts().Inputs.front().getFile() == "-") {
+    problem = "standard input cannot be read twice";
+    return;
+  }
+  spoke::plugin::first_error errors;
+  clang::CompilerInstance compiler(std::move(invocation));
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
+  compiler.setVerboseOutputStream(llvm::nulls());
+  spoke::plugin::generate_action action(context, result);
+  if (compiler.ExecuteAction(action)) return;
+  result = nullptr;
+  problem = errors.text;
+}
