@@ -22,6 +22,9 @@ class kernel {
   // What the driver compiled the code to. Empty if there is nothing to keep.
   virtual std::string driver_binary() const { return {}; }
 
+  // The private memory that the driver gives each work-item.
+  virtual std::uint64_t private_bytes() const { return 0; }
+
   std::uint64_t max_group_size = UINT64_MAX;  // the driver's own limit for this code
 };
 

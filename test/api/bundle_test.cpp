@@ -178,6 +178,7 @@ TEST_P(bundle_test, a_kernel_reports_its_attributes) {
   EXPECT_LE(free.get_info<specific::work_group_size>(device),
             device.get_info<sycl::info::device::max_work_group_size>());
   EXPECT_EQ(free.get_info<specific::compile_sub_group_size>(device), 0);
+  EXPECT_LT(free.get_info<specific::private_mem_size>(device), 4096);
 }
 
 TEST_P(bundle_test, a_kernel_needs_the_aspects_of_what_it_calls) {

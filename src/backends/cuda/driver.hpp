@@ -67,7 +67,7 @@ enum class advice : int {
 };
 inline constexpr device_handle host_device = -1;
 
-enum class function_attribute : int { max_dynamic_shared_bytes = 8 };
+enum class function_attribute : int { local_bytes = 3, max_dynamic_shared_bytes = 8 };
 enum class link_attribute : int { native_atomics = 3 };
 enum class pointer_attribute : int { memory_type = 2, managed = 8, device_ordinal = 9 };
 enum class jit_option : int { error_log = 5, error_log_bytes = 6 };
@@ -122,6 +122,7 @@ inline constexpr std::uintptr_t per_thread_stream = 2;
   X(load_module, cuModuleLoadDataEx, module_handle*, const void*, unsigned, jit_option*, void**) \
   X(unload_module, cuModuleUnload, module_handle)                                                \
   X(get_function, cuModuleGetFunction, function_handle*, module_handle, const char*)             \
+  X(get_function_attribute, cuFuncGetAttribute, int*, function_attribute, function_handle)       \
   X(set_function_attribute, cuFuncSetAttribute, function_handle, function_attribute, int)        \
   X(launch, cuLaunchKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned,   \
     unsigned, unsigned, stream_handle, void**, void**)                                           \

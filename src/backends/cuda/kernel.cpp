@@ -7,7 +7,7 @@ namespace spoke::cuda {
 
 kernel::kernel(const device& owner, context_handle context, const std::string& ptx,
                std::string_view source_name, std::uint64_t reserved_local_bytes)
-    : name(source_name) {
+    : context(context), name(source_name) {
   const context_scope scope(context);
   const std::string action = fmt::format("load kernel '{}' on {}", name, owner.info().name);
 
@@ -30,6 +30,14 @@ kernel::kernel(const device& owner, context_handle context, const std::string& p
             function, function_attribute::max_dynamic_shared_bytes,
             static_cast<int>(owner.info().local_memory_bytes - reserved_local_bytes)),
         action);
+}
+
+std::uint64_t kernel::private_bytes() const {
+  const context_scope scope(context);
+  int bytes = 0;
+  check(driver.get_function_attribute(&bytes, function_attribute::local_bytes, function),
+        "ask for a kernel's private memory");
+  return bytes;
 }
 
 }  // namespace spoke::cuda

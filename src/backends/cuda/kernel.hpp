@@ -13,6 +13,9 @@ struct kernel final : backend::kernel {
   kernel(const device& owner, context_handle context, const std::string& ptx,
          std::string_view source_name, std::uint64_t reserved_local_bytes = 0);
 
+  std::uint64_t private_bytes() const override;
+
+  context_handle context;
   std::string name;
   unique_module module;
   function_handle function = nullptr;

@@ -46,6 +46,14 @@ kernel::kernel(const device& owner, memory& reachable, owned<cl_program> program
 
 std::string kernel::driver_binary() const { return binary_of(device_, program_.get()); }
 
+std::uint64_t kernel::private_bytes() const {
+  cl_ulong bytes = 0;
+  check(cl_.clGetKernelWorkGroupInfo(handle_.get(), device_.id(), CL_KERNEL_PRIVATE_MEM_SIZE,
+                                     sizeof bytes, &bytes, nullptr),
+        "ask for a kernel's private memory");
+  return bytes;
+}
+
 void kernel::enqueue(cl_command_queue queue, const backend::launch& work,
                      const spirv::working_memory& given) {
   const std::scoped_lock lock(mutex_);

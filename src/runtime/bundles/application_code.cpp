@@ -50,7 +50,8 @@ class application_code final : public kernel_code {
       case preferred_group_multiple:
         return std::min(sub_group_size, largest_group(device));
       case private_bytes:
-        return loaded(device).properties.workspace_bytes_per_item;
+        return loaded(device).properties.workspace_bytes_per_item +
+               loaded_on(device).private_bytes();
       case max_sub_groups:
         return divide_up(largest_group(device), sub_group_size);
       case required_sub_groups:
