@@ -2,6 +2,7 @@
 // derives its platform, context, stream and kernel from the classes here as well.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -59,6 +60,15 @@ class native_event {
 
   // True if it cannot depend on the host, and `stream_interop::follow_event` takes it.
   virtual bool can_be_followed() const { return false; }
+
+  // When it was submitted, started and ended, in nanoseconds of the driver's clock. It is reached.
+  virtual std::optional<std::array<std::uint64_t, 3>> times() { return std::nullopt; }
+};
+
+// An event that is reached when the host says so.
+class host_event : public native_event {
+ public:
+  virtual void signal() noexcept = 0;
 };
 
 // An image, and how its copy lies in host memory.
@@ -185,6 +195,9 @@ class context_interop {
   virtual std::unique_ptr<native_event> adopt_event(foreign event) = 0;
   virtual std::unique_ptr<native_memory> adopt_memory(foreign memory) = 0;
 
+  // Null unless the backend counts references, for nothing else would keep the user's handle valid.
+  virtual std::unique_ptr<host_event> create_host_event() { return nullptr; }
+
   // Memory that the driver allocated in this context for somebody else.
   virtual std::optional<foreign_allocation> find_allocation(const void* pointer) = 0;
 
@@ -235,6 +248,16 @@ class platform_interop {
 
   virtual std::unique_ptr<context> adopt_context(foreign context,
                                                  std::span<device* const> devices) = 0;
+
+  // For a sub-device that the user made. Nothing for any other value, which need not be a handle.
+  struct lineage {
+    handle parent;
+    partition_rule origin;
+  };
+  virtual std::optional<lineage> lineage_of(handle /*sub_device*/) { return std::nullopt; }
+  virtual std::unique_ptr<device> adopt_sub_device(handle /*sub_device*/, device& /*parent*/) {
+    refuse_handles("sub-devices");
+  }
 
   // Called for each handle that get_native gives out.
   virtual void hand_out(handle_kind, handle) {}

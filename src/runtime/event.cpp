@@ -1,6 +1,7 @@
 // An event is a position in a lane, or a command.
 #include "runtime/errors.hpp"
 #include "runtime/graph.hpp"
+#include "runtime/interop/foreign_events.hpp"
 
 namespace spoke::abi {
 namespace {
@@ -60,6 +61,9 @@ event_status status_of(event which) {
 
 std::uint64_t time_of(event which, event_time time) {
   return at_boundary([&] {
+    if (const lane* owner = lane_of(which))
+      if (runtime::foreign_events* adopted = owner->as_foreign_events())
+        return adopted->time_of(time);
     command* node = command_of(which);
     if (node == nullptr || !node->owner()->profiles())
       fail(error_kind::invalid,

@@ -35,6 +35,7 @@ struct partition {
   const abi::device* parent;
   partition_rule rule;
   std::vector<std::unique_ptr<backend::device>> natives;
+  bool is_adopted = false;  // one part of a partition that the user made
   std::deque<abi::device> devices{};
   std::vector<abi::device*> listed{};
 };
@@ -49,21 +50,24 @@ partitions& all_partitions() {
   return instance;
 }
 
-abi::list<abi::device*> find_or_make(abi::device& parent, const partition_rule& rule) {
-  const std::lock_guard lock(all_partitions().mutex);
-  std::deque<partition>& made = all_partitions().made;
-  for (const partition& each : made)
-    if (each.parent == &parent && each.rule == rule)
-      return {each.listed.data(), each.listed.size()};
-
-  made.push_back({&parent, rule, parent.native.partition(rule)});
-  partition& added = made.back();
+abi::list<abi::device*> list_parts(partition& added, abi::device& parent) {
   for (const std::unique_ptr<backend::device>& native : added.natives) {
     added.devices.push_back(
         {*native, native->info(), parent.owner, parent.advantage, &parent, &added.rule});
     added.listed.push_back(&added.devices.back());
   }
   return {added.listed.data(), added.listed.size()};
+}
+
+abi::list<abi::device*> find_or_make(abi::device& parent, const partition_rule& rule) {
+  const std::lock_guard lock(all_partitions().mutex);
+  std::deque<partition>& made = all_partitions().made;
+  for (const partition& each : made)
+    if (!each.is_adopted && each.parent == &parent && each.rule == rule)
+      return {each.listed.data(), each.listed.size()};
+
+  made.push_back({&parent, rule, parent.native.partition(rule)});
+  return list_parts(made.back(), parent);
 }
 
 void require(bool is_supported, const abi::device& parent, const char* how) {
@@ -136,6 +140,19 @@ std::uint64_t partition_fact(const abi::device& which, abi::number_fact fact) {
   for (const affinity_domain each : support.domains)
     domains |= bit_if(true, each) | 1U << next_partitionable;
   return domains;
+}
+
+abi::device& adopt_sub_device(abi::device& parent, std::uintptr_t handle,
+                              const partition_rule& origin,
+                              const std::function<std::unique_ptr<backend::device>()>& make) {
+  const std::lock_guard lock(all_partitions().mutex);
+  std::deque<partition>& made = all_partitions().made;
+  for (partition& each : made)
+    if (each.is_adopted && each.natives.front()->native_handle() == handle)
+      return each.devices.front();
+  partition added{&parent, origin, {}, true};
+  added.natives.push_back(make());
+  return **list_parts(made.emplace_back(std::move(added)), parent).begin();
 }
 
 std::vector<abi::device*> all_sub_devices() {

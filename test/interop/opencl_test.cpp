@@ -42,6 +42,9 @@ TEST_F(opencl_interop, strange_handles_are_refused) {
   EXPECT_TRUE(
       test::throws(errc::invalid, {"a platform"}, [] { sycl::make_platform<opencl>(nullptr); }));
   EXPECT_TRUE(test::throws(errc::invalid, {"null"}, [] { sycl::make_context<opencl>(nullptr); }));
+  EXPECT_TRUE(test::throws(errc::invalid, {"no device"}, [&] {
+    sycl::make_context<opencl>(reinterpret_cast<cl_context>(this));
+  }));
   const sycl::context other(sycl::make_device<opencl>(device_id));
   EXPECT_TRUE(test::throws(errc::invalid, {"another cl_context"},
                            [&] { sycl::make_queue<opencl>(native_queue, other); }));
@@ -109,17 +112,59 @@ TEST_F(opencl_interop, a_user_event_holds_back_only_what_depends_on_it) {
   queue.fill(values + 1, 2, 1).wait();
   EXPECT_FALSE(test::is_complete(opened));
   EXPECT_FALSE(test::is_complete(held));
-  clSetUserEventStatus(gate, CL_COMPLETE);
-  clReleaseEvent(gate);
 
   ints seen(2);
   const std::vector<cl_event> copied =
       sycl::get_native<opencl>(queue.copy(values, seen.data(), 2, held));
   ASSERT_EQ(copied.size(), 1U);
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  clReleaseEvent(gate);
   EXPECT_EQ(clWaitForEvents(1, copied.data()), CL_SUCCESS);
   EXPECT_EQ(seen, (ints{1, 2}));
   clReleaseEvent(copied[0]);
   sycl::free(values, queue);
+}
+
+TEST_F(opencl_interop, an_event_has_the_drivers_times) {
+  cl_command_queue profiling = create_queue(CL_QUEUE_PROFILING_ENABLE);
+  cl_event native = nullptr;
+  clEnqueueMarkerWithWaitList(profiling, 0, nullptr, &native);
+  const std::uint64_t end =
+      sycl::make_event<opencl>(native, sycl::make_context<opencl>(native_context))
+          .get_profiling_info<sycl::info::event_profiling::command_end>();
+  cl_ulong wanted = 0;
+  clGetEventProfilingInfo(native, CL_PROFILING_COMMAND_END, sizeof wanted, &wanted, nullptr);
+  EXPECT_EQ(end, wanted);
+  clReleaseEvent(native);
+  clReleaseCommandQueue(profiling);
+}
+
+TEST_F(opencl_interop, the_users_sub_devices_have_their_parent) {
+  const cl_device_partition_property singly[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+  const sycl::device whole = sycl::make_device<opencl>(device_id);
+  std::vector<cl_device_id> parts(whole.get_info<sycl::info::device::max_compute_units>());
+  if (parts.size() < 2) GTEST_SKIP() << "the device has one compute unit";
+  ASSERT_EQ(clCreateSubDevices(device_id, singly, parts.size(), parts.data(), nullptr), CL_SUCCESS);
+  cl_context native = clCreateContext(nullptr, 1, &parts[1], nullptr, nullptr, nullptr);
+  const sycl::context context = sycl::make_context<opencl>(native);
+  const sycl::device part = sycl::make_device<opencl>(parts[1]);
+  cl_device_id member = nullptr;  // PoCL names the parent
+  clGetContextInfo(native, CL_CONTEXT_DEVICES, sizeof(cl_device_id), static_cast<void*>(&member),
+                   nullptr);
+  cl_command_queue on_part = clCreateCommandQueueWithProperties(native, parts[1], nullptr, nullptr);
+  clReleaseContext(native);
+  for (cl_device_id each : parts) clReleaseDevice(each);
+
+  EXPECT_EQ(context.get_devices(), std::vector{sycl::make_device<opencl>(member)});
+  EXPECT_EQ(part.get_info<sycl::info::device::parent_device>(), whole);
+  EXPECT_EQ(part.get_info<sycl::info::device::partition_type_property>(),
+            sycl::info::partition_property::partition_equally);
+  sycl::queue queue = sycl::make_queue<opencl>(on_part, context);
+  clReleaseCommandQueue(on_part);
+  ints data{1};
+  sycl::buffer buffer(data);
+  add_one(queue, buffer);
+  EXPECT_EQ(test::contents(buffer), ints{2});
 }
 
 TEST_F(opencl_interop, a_failed_event_reaches_the_handler_with_its_code) {

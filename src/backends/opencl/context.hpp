@@ -33,6 +33,7 @@ class context final : public backend::context, public backend::context_interop {
   backend::adopted_stream adopt_stream(backend::foreign passed, backend::queue_form form,
                                        backend::device* owner) override;
   std::unique_ptr<backend::native_event> adopt_event(backend::foreign passed) override;
+  std::unique_ptr<backend::host_event> create_host_event() override;
   std::unique_ptr<backend::native_memory> adopt_memory(backend::foreign passed) override;
   std::optional<backend::foreign_allocation> find_allocation(const void* pointer) override;
   bool has_opaque_memory() const override { return true; }

@@ -63,7 +63,10 @@ backend::adopted_stream context::adopt_stream(backend::foreign passed, backend::
   auto queue = adopt<cl_command_queue>(native_, passed,
                                        {name, cl.clGetCommandQueueInfo, CL_QUEUE_CONTEXT,
                                         cl.clRetainCommandQueue, cl.clReleaseCommandQueue});
-  const auto id = ask<cl_device_id>(name, cl.clGetCommandQueueInfo, queue.get(), CL_QUEUE_DEVICE);
+  auto id = ask<cl_device_id>(name, cl.clGetCommandQueueInfo, queue.get(), CL_QUEUE_DEVICE);
+  // PoCL's contexts list a sub-device's parent in its place.
+  while (id != nullptr && std::ranges::count(native_.devices, id, &device::id) == 0)
+    id = ask<cl_device_id>(name, cl.clGetDeviceInfo, id, CL_DEVICE_PARENT_DEVICE);
   const auto found = std::ranges::find(native_.devices, id, &device::id);
   if (found == native_.devices.end())
     fail(error_kind::invalid,
@@ -90,6 +93,12 @@ std::unique_ptr<backend::native_event> context::adopt_event(backend::foreign pas
           ask<cl_command_queue>("cl_event", cl.clGetEventInfo, event.get(), CL_EVENT_COMMAND_QUEUE))
     cl.clFlush(queue);
   return std::make_unique<native_event>(cl, std::move(event));
+}
+
+std::unique_ptr<backend::host_event> context::create_host_event() {
+  const cl_icd_dispatch& cl = native_.cl;
+  return std::make_unique<native_event>(
+      cl, create("make a cl_event", cl.clReleaseEvent, cl.clCreateUserEvent, native_.handle()));
 }
 
 std::unique_ptr<backend::native_memory> context::adopt_memory(backend::foreign passed) {

@@ -25,6 +25,8 @@ class device final : public backend::device {
   std::vector<std::unique_ptr<backend::device>> partition(
       const backend::partition_rule& rule) override;
 
+  static backend::partition_rule origin_of(const icd::platform& driver, cl_device_id sub_device);
+
   const device* parent() const { return parent_; }
   const icd::platform& driver() const { return driver_; }
   cl_device_id id() const { return id_; }

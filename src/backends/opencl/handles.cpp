@@ -1,14 +1,36 @@
 #include "backends/opencl/handles.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 namespace spoke::opencl {
+namespace {
+
+// Null if the address cannot be read, which the kernel reports where a load would fault.
+const void* pointer_at(const void* address) {
+  int ends[2];
+  const void* value = nullptr;
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    fail(error_kind::runtime,
+         "cannot check an OpenCL handle: the process has too many open files.");
+  if (write(ends[1], address, sizeof value) != sizeof value ||
+      read(ends[0], static_cast<void*>(&value), sizeof value) != sizeof value)
+    value = nullptr;
+  close(ends[0]);
+  close(ends[1]);
+  return value;
+}
+
+}  // namespace
 
 bool belongs_to(const icd::platform& driver, backend::handle object) {
-  if (object == 0) return false;
-  const auto* theirs = *from_handle<const cl_icd_dispatch* const*>(object);
+  const auto* theirs =
+      static_cast<const cl_icd_dispatch*>(pointer_at(from_handle<const void*>(object)));
   const auto* ours = *reinterpret_cast<const cl_icd_dispatch* const*>(driver.id);
   // A driver may have a table for each type of object.
   return theirs == ours || (theirs != nullptr && ours->clGetContextInfo != nullptr &&
-                            theirs->clGetContextInfo == ours->clGetContextInfo);
+                            pointer_at(static_cast<const void*>(&theirs->clGetContextInfo)) ==
+                                reinterpret_cast<const void*>(ours->clGetContextInfo));
 }
 
 void retain_for_user(const cl_icd_dispatch& cl, backend::handle_kind kind, backend::handle object) {

@@ -18,7 +18,7 @@ inline backend::handle to_handle(const void* object) {
   return reinterpret_cast<backend::handle>(object);
 }
 
-// The object starts with its driver's dispatch table.
+// Whether it starts with the driver's dispatch table. It may be any value.
 bool belongs_to(const icd::platform& driver, backend::handle object);
 
 inline void check_handle(cl_int result, std::string_view what) {

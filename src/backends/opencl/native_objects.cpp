@@ -20,6 +20,17 @@ void native_event::wait() {
   if (!reached()) check(result, "wait for a cl_event");
 }
 
+std::optional<std::array<std::uint64_t, 3>> native_event::times() {
+  constexpr cl_profiling_info moments[] = {CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START,
+                                           CL_PROFILING_COMMAND_END};
+  std::array<std::uint64_t, 3> found{};
+  for (std::size_t i = 0; i < found.size(); ++i)
+    if (cl_.clGetEventProfilingInfo(event_.get(), moments[i], sizeof found[i], &found[i],
+                                    nullptr) != CL_SUCCESS)
+      return std::nullopt;
+  return found;
+}
+
 backend::program_state native_program::state_on(cl_device_id id) const {
   using enum backend::program_state;
   cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;

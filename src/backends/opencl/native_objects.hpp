@@ -6,7 +6,8 @@
 
 namespace spoke::opencl {
 
-class native_event final : public backend::native_event {
+// Only a user event may be signalled.
+class native_event final : public backend::host_event {
  public:
   native_event(const cl_icd_dispatch& cl, owned<cl_event> event)
       : cl_(cl), event_(std::move(event)) {}
@@ -14,6 +15,8 @@ class native_event final : public backend::native_event {
   backend::handle event_handle() const override { return to_handle(event_.get()); }
   bool reached() override;
   void wait() override;
+  std::optional<std::array<std::uint64_t, 3>> times() override;
+  void signal() noexcept override { cl_.clSetUserEventStatus(event_.get(), CL_COMPLETE); }
 
  private:
   const cl_icd_dispatch& cl_;

@@ -65,6 +65,18 @@ backend::partition_support device::partitions() const {
   return support;
 }
 
+backend::partition_rule device::origin_of(const icd::platform& driver, cl_device_id sub_device) {
+  std::vector<std::size_t> words = device_query(driver, sub_device).sizes(CL_DEVICE_PARTITION_TYPE);
+  words.resize(2);
+  if (words[0] == CL_DEVICE_PARTITION_EQUALLY) return {backend::partition_kind::equally, {}};
+  const auto* domain = std::ranges::find(domain_bits, words[1]);
+  if (words[0] != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN || domain == domain_bits.end())
+    return {backend::partition_kind::by_counts, {}};
+  return {backend::partition_kind::by_affinity,
+          {},
+          static_cast<backend::affinity_domain>(domain - domain_bits.begin())};
+}
+
 std::vector<std::unique_ptr<backend::device>> device::partition(
     const backend::partition_rule& rule) {
   // Intel's driver refuses to make one part of all the compute units.

@@ -51,6 +51,24 @@ class platform final : public backend::platform, public backend::platform_intero
                         from_handle<cl_context>(passed.value)));
   }
 
+  std::optional<lineage> lineage_of(backend::handle passed) override {
+    if (!belongs_to(driver_, passed)) return std::nullopt;
+    const auto id = from_handle<cl_device_id>(passed);
+    const auto parent = device_query(driver_, id).get<backend::handle>(CL_DEVICE_PARENT_DEVICE);
+    if (parent == 0) return std::nullopt;
+    return lineage{parent, device::origin_of(driver_, id)};
+  }
+
+  // Its reference is never released, because devices last until the process ends.
+  std::unique_ptr<backend::device> adopt_sub_device(backend::handle passed,
+                                                    backend::device& parent) override {
+    const auto id = from_handle<cl_device_id>(passed);
+    auto made =
+        std::make_unique<device>(driver_, icd::device{id, ""}, &static_cast<device&>(parent));
+    check_handle(driver_.cl.clRetainDevice(id), "cl_device_id");
+    return made;
+  }
+
   void hand_out(backend::handle_kind kind, backend::handle object) override {
     retain_for_user(driver_.cl, kind, object);
   }

@@ -1,5 +1,7 @@
-// Platforms, devices and contexts. A handle of the first two is only compared, never followed.
+// Platforms, devices and contexts.
 #include "runtime/interop/devices.hpp"
+
+#include <sycl/info.hpp>
 
 #include "runtime/errors.hpp"
 #include "runtime/inventory.hpp"
@@ -8,12 +10,34 @@
 namespace spoke::runtime {
 namespace {
 
+abi::device* find_among_parts(abi::device& parent, backend::handle wanted) {
+  if (parent.native.partitions().domains.empty()) return nullptr;
+  constexpr auto any =
+      static_cast<std::uint32_t>(sycl::info::partition_affinity_domain::next_partitionable);
+  for (abi::device* part : abi::partition_by_affinity(&parent, any)) {
+    if (part->native.native_handle() == wanted) return part;
+    if (abi::device* found = find_among_parts(*part, wanted)) return found;
+  }
+  return nullptr;
+}
+
 abi::device* find_device(const abi::platform& owner, backend::handle wanted) {
   for (abi::device* each : owner.devices)
     if (each->native.native_handle() == wanted) return each;
   for (abi::device* each : all_sub_devices())
     if (&each->owner == &owner && each->native.native_handle() == wanted) return each;
-  return nullptr;
+
+  // Level Zero's sub-devices have the same handles whoever asks for them.
+  if (owner.backend_id == static_cast<std::uint32_t>(sycl::backend::level_zero))
+    for (abi::device* each : owner.devices)
+      if (abi::device* found = find_among_parts(*each, wanted)) return found;
+
+  backend::platform_interop& driver = interop_of(owner);
+  const auto lineage = driver.lineage_of(wanted);
+  abi::device* const parent = lineage ? find_device(owner, lineage->parent) : nullptr;
+  if (parent == nullptr) return nullptr;
+  return &adopt_sub_device(*parent, wanted, lineage->origin,
+                           [&] { return driver.adopt_sub_device(wanted, parent->native); });
 }
 
 [[noreturn]] void refuse_unknown(std::string_view what, std::uint32_t backend,

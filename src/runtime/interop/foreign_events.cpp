@@ -9,6 +9,19 @@ bool foreign_events::can_be_followed() const {
   return std::ranges::all_of(events_, [](const auto& each) { return each->can_be_followed(); });
 }
 
+std::uint64_t foreign_events::time_of(abi::event_time which) {
+  wait(all_reached);
+  std::vector<std::uint64_t> found;
+  for (const auto& each : events_)
+    if (const auto times = each->times())
+      found.push_back((*times)[static_cast<std::size_t>(which)]);
+  if (found.empty())
+    fail(error_kind::invalid,
+         "the driver gives no times for this native event. Only a cl_event from a queue with "
+         "CL_QUEUE_PROFILING_ENABLE has them.");
+  return which == abi::event_time::end ? std::ranges::max(found) : std::ranges::min(found);
+}
+
 // Once they have been reached, the driver is not asked again: the user may reset or destroy them.
 bool foreign_events::advance(bool waits) {
   if (is_reached_) return true;

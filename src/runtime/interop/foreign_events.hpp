@@ -5,6 +5,8 @@
 #include <atomic>
 #include <mutex>
 
+#include <sycl/abi/commands.hpp>
+
 #include "backend/interop.hpp"
 
 namespace spoke::runtime {
@@ -21,6 +23,9 @@ class foreign_events final : public backend::stream {
 
   const event_list& events() const { return events_; }
   bool can_be_followed() const;
+
+  // From the earliest submission and start to the latest end. Waits for them.
+  std::uint64_t time_of(abi::event_time which);
 
   bool reached(ticket position) override;
   void wait(ticket position) override;

@@ -15,6 +15,25 @@ void add_property(abi::properties& values, abi::property which) {
   values.present |= std::uint64_t{1} << static_cast<std::uint32_t>(which);
 }
 
+// An event that a host task signals when `node` has finished; 0 if the backend has none.
+backend::handle stand_in_for(command& node) {
+  context& owner = node.owner()->owner();
+  std::unique_ptr<backend::host_event> made = interop_of(owner).create_host_event();
+  if (!made) return 0;
+  const backend::handle result = made->event_handle();
+  interop_of(platform_of(owner)).hand_out(backend::handle_kind::event, result);
+  const auto herald = make<command>(command::kind::host_task, nullptr);
+  herald->kept = ref<abi::object>(&owner);
+  herald->task = user_function(
+      {made.release(),
+       [](void* event, const void*) { static_cast<backend::host_event*>(event)->signal(); },
+       [](void* event) noexcept { delete static_cast<backend::host_event*>(event); }});
+  graph edit;
+  edit.depend(*herald, position(&node));
+  edit.release(*herald);
+  return result;
+}
+
 }  // namespace
 
 abi::object* adopt_queue(const abi::foreign& passed, context& owner, abi::device* target,
@@ -54,11 +73,10 @@ natives natives_of_queue(std::uint32_t backend, object* queue) {
   });
 }
 
-// A command that the runtime holds back has no place in a stream yet, so this waits for that.
 natives natives_of_event(std::uint32_t backend, event which) {
   if (which.source == nullptr) return {};
   return at_boundary([&] {
-    const runtime::command* node = as<runtime::timeline>(which.source).as_command();
+    runtime::command* node = as<runtime::timeline>(which.source).as_command();
     lane& source = node != nullptr ? *node->owner() : as<lane>(which.source);
     const platform& owner = source.device().owner;
     runtime::require_backend(backend, owner, "the event");
@@ -67,7 +85,12 @@ natives natives_of_event(std::uint32_t backend, event which) {
       for (const auto& each : adopted->events()) handles.push_back(each->event_handle());
       return runtime::hand_out(owner, handle_kind::event, std::move(handles));
     }
-    if (node != nullptr) runtime::graph::wait_for_stage(*node, runtime::command::stage::issued);
+    // A command that the runtime holds back has no place in a stream yet.
+    if (node != nullptr && !node->left_the_runtime()) {
+      if (const native_handle later = runtime::stand_in_for(*node))
+        return runtime::as_result({later});
+      runtime::graph::wait_for_stage(*node, runtime::command::stage::issued);
+    }
     return runtime::as_result(
         {source.event_at(node != nullptr ? node->issued_ticket() : which.ticket)});
   });
