@@ -119,6 +119,10 @@ std::string kernel::driver_binary() const {
   return result == ZE_RESULT_SUCCESS ? binary : std::string();
 }
 
+std::uint64_t kernel::private_bytes() const {
+  return properties_of(handle_.get(), "ask for a kernel's private memory").privateMemSize;
+}
+
 void kernel::append(ze_command_list_handle_t list, const device& target,
                     const backend::launch& work, const spirv::working_memory& given) {
   const spirv_frame frame = spirv::spirv_frame_for(work, given);

@@ -31,6 +31,7 @@ class kernel final : public backend::kernel, public backend::kernel_interop {
          const kernel_properties& properties);
 
   std::string driver_binary() const override;
+  std::uint64_t private_bytes() const override;
   backend::handle program_handle() const override { return to_number(module_.get()); }
   backend::handle kernel_handle() const override { return to_number(handle_.get()); }
 
