@@ -19,6 +19,9 @@ class channel {
           backend::queue_form form);
 
   backend::queue_handle handle() const;
+  bool is_owned() const {
+    return queue_ ? queue_.get_deleter().is_owned : list_.get_deleter().is_owned;
+  }
 
   // The list for the next command, which then starts after all earlier ones, the user's too.
   // A barrier without events to wait for does so by itself.

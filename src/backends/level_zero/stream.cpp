@@ -20,7 +20,8 @@ stream::stream(std::unique_ptr<stream_resources> native)
     : context_(native->owner), native_(std::move(native)), clock_(native_->place) {}
 
 stream::~stream() {
-  wait(issued_);
+  // The user's own commands must also finish before their list is destroyed.
+  wait(is_shared_ && native_->commands.is_owned() ? cover_foreign_work() : issued_.load());
   loans_.clear();
   // The next stream gets neither these errors, nor a list that has failed or that the user holds.
   if (take_errors().empty() && !is_shared_) context_.give_back(std::move(native_));
