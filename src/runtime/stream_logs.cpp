@@ -27,8 +27,9 @@ abi::stream_log empty_log(const output_stream& stream, const backend::device_inf
           .last_favoured_statement = static_cast<std::uint32_t>(favoured)};
 }
 
+// With the spare record after the reserve, to which kernels write what has no place.
 std::size_t bytes_of(const abi::stream_log& log) {
-  return sizeof(log) + log.capacity_with_reserve * sizeof(stream_record);
+  return sizeof(log) + (log.capacity_with_reserve + 1UL) * sizeof(stream_record);
 }
 
 }  // namespace

@@ -37,17 +37,19 @@ class stream_writer {
     const bool is_favoured = state_.statement - 1 < log_->last_favoured_statement;
     const std::uint32_t limit = is_favoured ? log_->capacity_with_reserve : log_->capacity;
     // Looking first keeps the count from wrapping around.
-    std::uint32_t place = __spoke_atomic_load_i32(&log_->reserved, relaxed, device);
-    if (place < limit)
-      place = __spoke_atomic_update_i32(&log_->reserved, 1, abi::operation::add, relaxed, device);
+    const bool has_room = __spoke_atomic_load_i32(&log_->reserved, relaxed, device) < limit;
+    const std::uint32_t place =
+        __spoke_atomic_update_i32(&log_->reserved, has_room, abi::operation::add, relaxed, device);
 
+    // What has no place goes to a spare record: branches here would slow every kernel's compiler.
     auto* records = reinterpret_cast<abi::stream_record*>(log_ + 1);
-    if (place < limit) {
-      if (state_.statement == 0) state_.statement = place + 1;
-      records[place] = {state_.statement, format, value};
-    } else if (state_.statement != 0) {
-      records[state_.statement - 1].format |= abi::stream_format::cut.mask();
-    }
+    const std::uint32_t spare = log_->capacity_with_reserve;
+    const bool fits = has_room && place < limit;
+    const std::uint32_t open = state_.statement;
+    const std::uint32_t statement = fits && open == 0 ? place + 1 : open;
+    state_.statement = statement;
+    records[fits ? place : spare] = {statement, format, value};
+    records[fits || open == 0 ? spare : open - 1].format |= abi::stream_format::cut.mask();
   }
 
   void write(const char* text) const {
