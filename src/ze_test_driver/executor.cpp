@@ -184,6 +184,8 @@ std::shared_ptr<runnable> make_runnable(const std::shared_ptr<_cl_program>& prog
 }
 
 void execute(const launch& work) {
+  if (the_executor().is_driver_gone)
+    fail(error_kind::runtime, "the program is exiting, and the OpenCL driver has shut down");
   cl_command_queue queue = take_queue();
   {
     const std::scoped_lock lock(work.code->mutex);
