@@ -8,20 +8,26 @@ namespace {
 
 class event final : public backend::native_event {
  public:
-  explicit event(cuda::event_handle borrowed) : handle_(borrowed) {}
-  explicit event(unique_event made) : handle_(made.get()), owned_(std::move(made)) {}
+  event(context_handle owner, cuda::event_handle borrowed) : context_(owner), handle_(borrowed) {}
+  explicit event(unique_event made)
+      : context_(made.get_deleter().owner), handle_(made.get()), owned_(std::move(made)) {}
 
   backend::handle event_handle() const override { return to_handle(handle_); }
   bool can_be_followed() const override { return true; }
 
   bool reached() override {
+    const context_scope scope(context_);
     const status result = driver.query_event(handle_);
     if (result != status::not_ready) check(result, "query a CUevent");
     return result != status::not_ready;
   }
-  void wait() override { check(driver.wait_for_event(handle_), "wait for a CUevent"); }
+  void wait() override {
+    const context_scope scope(context_);
+    check(driver.wait_for_event(handle_), "wait for a CUevent");
+  }
 
  private:
+  context_handle context_;
   cuda::event_handle handle_;
   unique_event owned_;
 };
@@ -86,7 +92,8 @@ backend::adopted_stream context::adopt_stream(backend::foreign passed, backend::
 
 std::unique_ptr<backend::native_event> context::adopt_event(backend::foreign passed) {
   if (passed.value == 0) fail(error_kind::invalid, "the CUevent that was passed is null.");
-  return std::make_unique<event>(from_handle<event_handle>(passed.value));
+  return std::make_unique<event>(devices_.front().context(),
+                                 from_handle<event_handle>(passed.value));
 }
 
 std::optional<backend::foreign_allocation> context::locate(const void* pointer) {

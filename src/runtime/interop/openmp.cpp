@@ -36,7 +36,7 @@ Function* openmp_function(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
 }
 
-// LLVM's runtime gives an immediate list. Intel's may give either, and has a property that says.
+// LLVM's runtime gives an immediate list. Others may give either, and say so with a property.
 bool gives_immediate_list(void* interop) {
   auto* const count = openmp_function<int(void*)>("omp_get_num_interop_properties");
   auto* const name_of = openmp_function<const char*(void*, int)>("omp_get_interop_name");
