@@ -12,11 +12,20 @@ struct early_object {
   ~early_object() {
     if (!queue) return;
     buffer.reset();
+    if (launches_again) launch_or_explain();
     sycl::free(memory, *queue);
     queue.reset();
     std::fprintf(stderr, "wrote back %d", value);
   }
 
+  void launch_or_explain() try {
+    queue->single_task([memory = memory] { *memory = 1; }).wait();
+    std::fputs("launched, ", stderr);
+  } catch (const sycl::exception& refusal) {
+    std::fprintf(stderr, "%s ", refusal.what());
+  }
+
+  bool launches_again = false;
   int value = 1;
   int* memory = nullptr;
   std::optional<sycl::queue> queue;
@@ -40,6 +49,18 @@ TEST_P(exiting, lets_an_object_older_than_the_driver_write_back_and_free) {
     std::exit(0);
   };
   EXPECT_EXIT(run(), testing::ExitedWithCode(0), "wrote back 42");
+}
+
+TEST_P(exiting, launches_for_an_object_older_than_the_driver_or_says_why_not) {
+  const auto run = [&] {
+    early.queue.emplace(device);
+    early.memory = sycl::malloc_device<int>(1, *early.queue);
+    early.launches_again = true;
+    early.launch_or_explain();
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0),
+              "launched, .*(launched|has shut down).*wrote back");
 }
 
 TEST_P(exiting, lets_a_static_object_launch_a_known_kernel_and_explains_a_refused_new_one) {

@@ -50,6 +50,14 @@ void stream::limit_backlog(ticket latest) {
 }
 
 stream::ticket stream::run(const backend::launch& work) {
+  // Intel's driver would crash. PoCL goes on working.
+  if (drivers_may_be_gone() && !native_->place.is_pocl() && !native_->place.takes_ptx())
+      [[unlikely]]
+    fail(error_kind::runtime,
+         "cannot launch a kernel on {}: the program is exiting, and its OpenCL driver has shut "
+         "down. Launch it before main returns, or make a queue before the static object that "
+         "launches it.",
+         native_->place.info().name);
   if (typeid(*work.code) != typeid(kernel)) [[unlikely]] {
     static_cast<native_kernel&>(*work.code).enqueue(queue_, native_->place, work);
     return submit();
