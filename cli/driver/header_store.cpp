@@ -110,19 +110,21 @@ void make(const fs::path& file, const header_recipe& recipe) {
   fs::rename(listing, with_extension(file, ".stamps"));
 }
 
+fs::path file_for(const fs::path& folder, const header_recipe& recipe) {
+  return folder / fmt::format("{:016x}.pch", std::hash<std::string>()(text_of(recipe)));
+}
+
 }  // namespace
 
-std::optional<stored_header> find_or_make(const fs::path& folder, const header_recipe& recipe) {
-  const std::string text = text_of(recipe);
-  const fs::path file = folder / fmt::format("{:016x}.pch", std::hash<std::string>()(text));
-  if (auto found = find_fresh(file, text)) return found;
+std::optional<stored_header> find_stored(const fs::path& folder, const header_recipe& recipe) {
+  return find_fresh(file_for(folder, recipe), text_of(recipe));
+}
 
+void make_stored(const fs::path& folder, const header_recipe& recipe) {
   const file_descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
-  if (auto found = find_fresh(file, text)) return found;
-  if (!make_room(folder, file)) return std::nullopt;
-  make(file, recipe);
-  return find_fresh(file, text);
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 || find_stored(folder, recipe)) return;
+  const fs::path file = file_for(folder, recipe);
+  if (make_room(folder, file)) make(file, recipe);
 }
 
 }  // namespace spoke::driver

@@ -20,9 +20,12 @@ struct header_recipe {
   std::string circumstances;                    // whatever else the result depends on
 };
 
-// Makes the header if it is missing or stale. Gives nothing, and never waits, if that fails, if
-// another compiler is making one, or if the folder is full of headers in use.
-std::optional<stored_header> find_or_make(const std::filesystem::path& folder,
-                                          const header_recipe& recipe);
+// Nothing if the header is missing or stale.
+std::optional<stored_header> find_stored(const std::filesystem::path& folder,
+                                         const header_recipe& recipe);
+
+// Does nothing, and never waits, if another compiler is making a header, or if the folder is full
+// of headers in use.
+void make_stored(const std::filesystem::path& folder, const header_recipe& recipe);
 
 }  // namespace spoke::driver

@@ -111,12 +111,12 @@ std::string processor_features() {
   return features;
 }
 
-std::optional<fs::path> find_header(const command_line& line, const toolchain& tools) {
+header_choice find_header(const command_line& line, const toolchain& tools) {
   std::optional<demands> asked = demands_of(line);
   const std::optional<fs::path> root = cache_root();
-  if (!asked || !root || text_setting("CCC_OVERRIDE_OPTIONS")) return std::nullopt;
+  if (!asked || !root || text_setting("CCC_OVERRIDE_OPTIONS")) return {};
   const std::optional<fs::path> folder = private_directory(*root, "headers");
-  if (!folder) return std::nullopt;
+  if (!folder) return {};
 
   header_recipe recipe{tools.compile_command(),
                        tools.prefix / "include/sycl/sycl.hpp",
@@ -134,25 +134,26 @@ std::optional<fs::path> find_header(const command_line& line, const toolchain& t
       start = end + 1;
     }
   }
-  std::optional<stored_header> stored = find_or_make(*folder, recipe);
-  if (!stored) return std::nullopt;
+  std::optional<stored_header> stored = find_stored(*folder, recipe);
+  if (!stored) return {{}, std::async(std::launch::async, make_stored, *folder, recipe)};
 
   std::vector<fs::path>& headers = stored->inputs;
   for (const fs::path& name : asked->earlier_headers)
     headers.push_back(tools.prefix / "include" / name);
   const bool is_shadowed = std::ranges::any_of(
       asked->search_paths, [&](const fs::path& path) { return shadows(path, headers); });
-  return is_shadowed ? std::nullopt : std::optional(stored->file);
+  if (is_shadowed) return {};
+  return {stored->file, {}};
 }
 
 }  // namespace
 
-std::optional<fs::path> precompiled_header_for(const command_line& line, const toolchain& tools) {
-  if (!flag_setting("SPOKE_PRECOMPILE", true) || !tools.clang.is_absolute()) return std::nullopt;
+header_choice precompiled_header_for(const command_line& line, const toolchain& tools) {
+  if (!flag_setting("SPOKE_PRECOMPILE", true) || !tools.clang.is_absolute()) return {};
   try {
     return find_header(line, tools);
   } catch (const std::runtime_error&) {
-    return std::nullopt;  // a cache that cannot be used costs only time
+    return {};  // a cache that cannot be used costs only time
   }
 }
 

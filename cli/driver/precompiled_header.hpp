@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <optional>
 
 #include "driver/command_line.hpp"
@@ -10,8 +11,12 @@
 
 namespace spoke::driver {
 
-// A header made with the same options and macros as `line`, for clang's -include-pch.
-std::optional<std::filesystem::path> precompiled_header_for(const command_line& line,
-                                                            const toolchain& tools);
+struct header_choice {
+  std::optional<std::filesystem::path> file;  // for clang's -include-pch
+  std::future<void> making;  // valid while a missing one is made for later; its destructor waits
+};
+
+// A header made with the same options and macros as `line`.
+header_choice precompiled_header_for(const command_line& line, const toolchain& tools);
 
 }  // namespace spoke::driver

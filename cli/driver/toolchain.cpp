@@ -25,6 +25,11 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   return pointers;
 }
 
+[[noreturn]] void fail_to_run(const std::vector<std::string>& command, int cause) {
+  fail(error_kind::runtime, "cannot run {}: {}{}", command[0], std::strerror(cause),
+       cause == ENOENT ? "; install clang 22 (Debian's package is clang-22)" : "");
+}
+
 }  // namespace
 
 toolchain find_toolchain() {
@@ -61,8 +66,17 @@ std::vector<std::string> toolchain::link_options(const command_line& line) const
 
 void execute(const std::vector<std::string>& command) {
   execvp(command[0].c_str(), pointers_to(command).data());
-  fail(error_kind::runtime, "cannot run {}: {}{}", command[0], std::strerror(errno),
-       errno == ENOENT ? "; install clang 22 (Debian's package is clang-22)" : "");
+  fail_to_run(command, errno);
+}
+
+int run_and_wait(const std::vector<std::string>& command) {
+  pid_t child = 0;
+  const int refusal = posix_spawnp(&child, command[0].c_str(), nullptr, nullptr,
+                                   pointers_to(command).data(), environ);
+  if (refusal != 0) fail_to_run(command, refusal);
+  int status = 0;
+  if (waitpid(child, &status, 0) != child) fail_to_run(command, errno);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 bool run_quietly(const std::vector<std::string>& command) {

@@ -30,6 +30,9 @@ toolchain find_toolchain();
 // Replaces this process.
 [[noreturn]] void execute(const std::vector<std::string>& command);
 
+// Returns the command's exit status, as a shell gives it.
+int run_and_wait(const std::vector<std::string>& command);
+
 // Runs a command without input or output, and returns whether it succeeded.
 bool run_quietly(const std::vector<std::string>& command);
 
