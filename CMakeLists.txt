@@ -24,7 +24,7 @@ add_compile_options(-Wall -Wextra -Werror)
 
 find_program(SPOKE_CCACHE ccache)
 if(SPOKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${SPOKE_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${SPOKE_CCACHE})
 endif()
 
 # The build tree has the layout of an installation.
@@ -52,6 +52,7 @@ add_subdirectory(src/runtime)
 add_subdirectory(src/compiler)
 add_subdirectory(cli)
 
+include(cmake/precompile.cmake)
 include(cmake/install.cmake)
 
 if(SPOKE_BUILD_TESTS)

@@ -1,4 +1,6 @@
-add_library(spoke_support STATIC cache_directory.cpp files.cpp host_memory.cpp
+add_library(spoke_support STATIC cache_directory.cpp files.cpp fmt_library.cpp host_memory.cpp
   settings.cpp shared_library.cpp)
 target_include_directories(spoke_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(spoke_support PUBLIC fmt::fmt-header-only ${CMAKE_DL_LIBS} Threads::Threads)
+target_include_directories(spoke_support SYSTEM PUBLIC
+  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(spoke_support PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)

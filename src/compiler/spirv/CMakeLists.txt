@@ -25,7 +25,3 @@ add_library(spoke_target_spirv STATIC
   write_kernel.cpp)
 target_include_directories(spoke_target_spirv SYSTEM PRIVATE ${SPOKE_SPIRV_HEADERS})
 target_link_libraries(spoke_target_spirv PUBLIC spoke_jit spoke_ir)
-# Reading these takes longer than compiling most of the passes.
-target_precompile_headers(spoke_target_spirv PRIVATE
-  <fmt/core.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h>
-  <llvm/IR/Module.h> <llvm/Target/TargetMachine.h> <llvm/Transforms/Utils/BasicBlockUtils.h>)
