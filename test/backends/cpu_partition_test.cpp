@@ -1,6 +1,7 @@
 // How the CPU device divides, and where its sub-devices run.
 #include <sched.h>
 
+#include <algorithm>
 #include <mutex>
 #include <numeric>
 #include <random>
