@@ -243,8 +243,12 @@ event command_group::submit_to_graph() {
   if (is_task) {
     node->task = std::move(function_);
   } else if (function_) {
+    auto kept = ref<object>::adopt(new runtime::kept_function(std::move(function_)));
     const runtime::position users[] = {runtime::position(node.get())};
-    edit.keep_until(ref<object>::adopt(new runtime::kept_function(std::move(function_))), users);
+    if (action_ == action::memory)
+      edit.keep_until(std::move(kept), users);
+    else
+      edit.keep_code_until(std::move(kept), *node);
   }
   runtime::enter_and_release(edit, *node, {after_.data(), after_.size()});
   return {node.detach(), 0};

@@ -180,6 +180,23 @@ void graph::keep_until(ref<abi::object> kept, std::span<const position> users) {
   release(*node);
 }
 
+void graph::keep_code_until(ref<abi::object> code, command& user) {
+  lane& owner = *user.lane_;
+  const auto node = make<command>(kind::host_task, nullptr);
+  node->kept = std::move(code);
+  depend(*node, position(&user));
+  depend(*node, std::exchange(owner.code_released_, position(node.get())));
+  owner.has_kept_code_.store(true, std::memory_order_release);
+  release(*node);
+}
+
+void graph::wait_for_kept_code(const lane& owner) {
+  std::unique_lock lock(shared().mutex);
+  const position latest = owner.code_released_;
+  lock.unlock();
+  latest.wait();
+}
+
 // Later commands depend on this access alone, so it lasts as long as those that it overlaps.
 void graph::end_host_access(command& node) {
   node.kind_ = kind::join;

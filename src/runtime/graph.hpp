@@ -29,6 +29,8 @@ class graph {
 
   // Lets go of `kept` once all of `users` have finished.
   void keep_until(ref<abi::object> kept, std::span<const position> users);
+  // The same for a native kernel, whose owner may destroy it once the queue has been waited for.
+  void keep_code_until(ref<abi::object> code, command& user);
 
   void end_host_access(command& node);
 
@@ -36,6 +38,7 @@ class graph {
   static void wait_for_host_access(command& node);
   static void wait_for_stage(const command& node, command::stage least);
   static void wait_for_held_commands(const lane& owner);
+  static void wait_for_kept_code(const lane& owner);
   static std::vector<position> wait_list_of(const command& node);
 
  private:

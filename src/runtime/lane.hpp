@@ -104,6 +104,8 @@ class lane final : public timeline {
   // The queue is gone. Finishes with a borrowed stream.
   void abandon();
 
+  bool has_kept_code() const { return has_kept_code_.load(std::memory_order_acquire); }
+
  private:
   friend class graph;
   struct sharing;
@@ -153,6 +155,8 @@ class lane final : public timeline {
   std::uint64_t commands_entered_ = 0;
   std::multimap<ticket, ref<command>> waiting_for_ticket_;
   bool watched_ = false;
+  position code_released_;
+  std::atomic<bool> has_kept_code_{false};
 };
 
 }  // namespace spoke::runtime

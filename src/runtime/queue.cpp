@@ -76,6 +76,7 @@ void wait_for_queue(object* queue) {
            "events that it needs instead.");
     if (work.is_shared()) work.cover_foreign_work();
     work.wait_for_all();
+    if (work.has_kept_code()) runtime::graph::wait_for_kept_code(work);
   });
 }
 

@@ -83,21 +83,17 @@ user_function stream_logs::run_and_print(const device_work& kernel) {
   return user_function(sycl::detail::make_callback(std::move(task)));
 }
 
-// Places in the reserve may be skipped, and must then belong to no statement.
 void stream_logs::clear(const log& which) {
-  constexpr std::byte zero{};
-  const abi::stream_log& empty = which.empty;
-  auto* reserve = reinterpret_cast<stream_record*>(which.on_device + 1) + empty.capacity;
-  const std::size_t bytes = (empty.capacity_with_reserve - empty.capacity) * sizeof(*reserve);
-  lane_->issue_directly(
-      fill_work{{reinterpret_cast<std::byte*>(reserve), {.row_bytes = bytes}}, {&zero, 1}}, {});
-  transfer(which.on_device, &empty, sizeof(empty));
+  transfer(which.on_device, &which.empty, sizeof(which.empty));
 }
 
 void stream_logs::print(const log& which) {
   abi::stream_log found;
   transfer(&found, which.on_device, sizeof(found));
-  std::vector<stream_record> records(std::min(found.reserved, which.empty.capacity_with_reserve));
+  // The reserve is used only once the rest is full.
+  std::vector<stream_record> records(
+      std::min(std::min(found.reserved, found.capacity) + found.reserved_in_reserve,
+               which.empty.capacity_with_reserve));
   transfer(records.data(), which.on_device + 1, records.size() * sizeof(stream_record));
   const std::string text = text_of(records, which.stream->total_bytes);
   std::fwrite(text.data(), 1, text.size(), stdout);

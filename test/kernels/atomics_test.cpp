@@ -176,6 +176,25 @@ TEST_P(atomics, of_sycl_1_2_1_still_work) {
   EXPECT_EQ(std::vector(cells, cells + 3), (std::vector{-2 * items, items - 1, 6}));
 }
 
+TEST_P(atomics, the_host_and_a_kernel_update_one_shared_counter) {
+  require(sycl::aspect::usm_atomic_shared_allocations);
+  using counter = sycl::atomic_ref<int, memory_order::seq_cst, memory_scope::system>;
+  constexpr int device_updates = 20000;
+  int* count = sycl::malloc_shared<int>(1, queue);
+  *count = 0;
+  const sycl::event kernel = queue.single_task([=] {
+    for (int i = 0; i < device_updates; ++i) counter(*count).fetch_add(1);
+  });
+  int host_updates = 0;
+  for (; host_updates < 2000; ++host_updates) {
+    counter(*count).fetch_add(1);
+    static_cast<void>(kernel.get_info<sycl::info::event::command_execution_status>());
+  }
+  queue.wait();
+  EXPECT_EQ(*count, device_updates + host_updates);
+  sycl::free(count, queue);
+}
+
 SPOKE_TEST_ON_EVERY_DEVICE(atomics);
 
 }  // namespace

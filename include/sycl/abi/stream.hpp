@@ -64,6 +64,7 @@ struct alignas(stream_record) stream_log {
   std::uint32_t capacity_with_reserve = 0;
   std::uint32_t last_favoured_statement = 0;
   std::uint32_t state_index = 0;  // among the kernel's streams
+  std::uint32_t reserved_in_reserve = 0;
 };
 
 // A work-item's state for one stream, in `__spoke_item_memory`.

@@ -23,7 +23,7 @@ class allocated_elements {
   allocated_elements(const Allocator& allocator, std::size_t count)
       : allocator_(allocator), count_(count) {}
   allocated_elements(allocated_elements&& other) noexcept
-      : allocator_(other.allocator_),
+      : allocator_(std::move(other.allocator_)),
         count_(other.count_),
         first_(std::exchange(other.first_, nullptr)) {}
   ~allocated_elements() {

@@ -34,21 +34,22 @@ class stream_writer {
     const std::uint32_t format = state_.format | static_cast<std::uint32_t>(kind);
     state_.format &= ~abi::stream_format::follows_setw.mask();
 
+    // Each part has its own count, which a GPU's work-items can take far past the part's end.
+    const std::uint32_t capacity = log_->capacity;
+    const std::uint32_t spare = log_->capacity_with_reserve;
     const bool is_favoured = state_.statement - 1 < log_->last_favoured_statement;
-    const std::uint32_t limit = is_favoured ? log_->capacity_with_reserve : log_->capacity;
-    // Looking first keeps the count from wrapping around.
-    const bool has_room = __spoke_atomic_load_i32(&log_->reserved, relaxed, device) < limit;
-    const std::uint32_t place =
-        __spoke_atomic_update_i32(&log_->reserved, has_room, abi::operation::add, relaxed, device);
+    const std::uint32_t usual = take_place(log_->reserved, capacity, true);
+    const std::uint32_t extra =
+        take_place(log_->reserved_in_reserve, spare - capacity, is_favoured && usual == capacity);
+    const std::uint32_t place = usual < capacity ? usual : capacity + extra;
 
     // What has no place goes to a spare record: branches here would slow every kernel's compiler.
     auto* records = reinterpret_cast<abi::stream_record*>(log_ + 1);
-    const std::uint32_t spare = log_->capacity_with_reserve;
-    const bool fits = has_room && place < limit;
+    const bool fits = place != spare;
     const std::uint32_t open = state_.statement;
     const std::uint32_t statement = fits && open == 0 ? place + 1 : open;
     state_.statement = statement;
-    records[fits ? place : spare] = {statement, format, value};
+    records[place] = {statement, format, value};
     records[fits || open == 0 ? spare : open - 1].format |= abi::stream_format::cut.mask();
   }
 
@@ -72,6 +73,14 @@ class stream_writer {
  private:
   static constexpr abi::order relaxed = abi::order::relaxed;
   static constexpr abi::scope device = abi::scope::device;
+
+  // `limit` if there is none. Looking first keeps the count from wrapping around.
+  static std::uint32_t take_place(std::uint32_t& count, std::uint32_t limit, bool is_wanted) {
+    const bool asks = __spoke_atomic_load_i32(&count, relaxed, device) < limit && is_wanted;
+    const std::uint32_t place =
+        __spoke_atomic_update_i32(&count, asks, abi::operation::add, relaxed, device);
+    return asks && place < limit ? place : limit;
+  }
 
   abi::stream_log* log_;
   abi::stream_state& state_;

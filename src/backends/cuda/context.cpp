@@ -62,19 +62,19 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
     padded_.emplace(aligned, memory);
   }
   if (gets_page) results_.add(aligned);
-  note_own_allocation(aligned, bytes);
+  note_own_allocation(memory, bytes + padding);
   return aligned;
 }
 
 void context::release(backend::device* owner, memory_kind kind, void* memory,
                       std::size_t /*bytes*/) noexcept {
   const context_scope scope(resources_for(owner).context());
-  forget_own_allocation(memory);
   results_.remove(memory);
   {
     const std::scoped_lock lock(mutex_);
     if (const auto entry = padded_.extract(memory)) memory = entry.mapped();
   }
+  forget_own_allocation(memory);
   (kind == memory_kind::host ? driver.free_host : driver.free_device)(memory);
 }
 

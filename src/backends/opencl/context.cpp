@@ -39,9 +39,10 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
   std::size_t space = bytes + padding;
   void* const first = memory_->allocate(place, kind, space);
   void* aligned = first;
-  if (first != nullptr && padding != 0 && std::align(alignment, bytes, aligned, space) != first) {
+  if (first != nullptr && padding != 0) {
+    std::align(alignment, bytes, aligned, space);
     const std::scoped_lock lock(mutex_);
-    padded_.emplace(aligned, first);
+    padded_.emplace(aligned, std::span(static_cast<std::byte*>(first), bytes + padding));
   }
   return aligned;
 }
@@ -51,7 +52,7 @@ void context::release(backend::device* /*owner*/, memory_kind /*kind*/, void* al
   if (drivers_may_be_gone()) return;
   {
     const std::scoped_lock lock(mutex_);
-    if (const auto entry = padded_.extract(allocation)) allocation = entry.mapped();
+    if (const auto entry = padded_.extract(allocation)) allocation = entry.mapped().data();
   }
   memory_->release(allocation);
 }

@@ -59,7 +59,7 @@ class context final : public backend::context, public backend::context_interop {
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<stream_resources>> idle_;
-  std::unordered_map<void*, void*> padded_;  // from an aligned address to the driver's
+  std::unordered_map<void*, std::span<std::byte>> padded_;  // by aligned address: the driver's
 };
 
 }  // namespace spoke::opencl

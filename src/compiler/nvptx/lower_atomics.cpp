@@ -95,6 +95,18 @@ void make_plain(llvm::Instruction& atomic) {
     llvm::cast<llvm::StoreInst>(atomic).setAtomic(AtomicOrdering::NotAtomic);
 }
 
+// Only an update with system scope is atomic with the host's in shared memory. Programs count on
+// the strongest order for that at device scope too, and it is slow already.
+bool may_race_with_host(llvm::Instruction& atomic, llvm::SyncScope::ID scope) {
+  const auto* update = llvm::dyn_cast<AtomicRMWInst>(&atomic);
+  const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&atomic);
+  if (update == nullptr && exchange == nullptr) return false;
+  const AtomicOrdering order = update ? update->getOrdering() : exchange->getSuccessOrdering();
+  return order == AtomicOrdering::SequentiallyConsistent &&
+         atomic.getContext().getSyncScopeName(scope) == device_sync_scope &&
+         address_of(atomic)->getType()->getPointerAddressSpace() != shared_space;
+}
+
 void lower(llvm::Instruction& atomic, llvm::SyncScope::ID scope) {
   llvm::Value* address = address_of(atomic);
   if (address && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address, 0))) {
@@ -102,6 +114,10 @@ void lower(llvm::Instruction& atomic, llvm::SyncScope::ID scope) {
     return;
   }
 
+  if (may_race_with_host(atomic, scope)) {
+    scope = llvm::SyncScope::System;
+    llvm::setAtomicSyncScopeID(&atomic, scope);
+  }
   llvm::LLVMContext& context = atomic.getContext();
   const bool is_system = scope == llvm::SyncScope::System;
   const bool is_block = !is_system && context.getSyncScopeName(scope) != device_sync_scope;

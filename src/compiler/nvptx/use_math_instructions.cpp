@@ -38,17 +38,28 @@ llvm::Value* approximate(llvm::IRBuilderBase& builder, llvm::StringRef name,
   return instruction ? builder.CreateIntrinsic(type, instruction, arguments) : nullptr;
 }
 
+// libdevice subtracts in inline assembly, which gives constant operands a wrongly rounded result.
+llvm::Value* positive_difference(llvm::IRBuilderBase& builder, llvm::Value* x, llvm::Value* y) {
+  return builder.CreateSelect(builder.CreateFCmpOLE(x, y), llvm::ConstantFP::getZero(x->getType()),
+                              builder.CreateFSub(x, y));
+}
+
+llvm::Value* replacement_for(llvm::CallInst& call) {
+  llvm::StringRef name = call.getCalledOperand()->getName();
+  llvm::IRBuilder<> builder(&call);
+  const llvm::SmallVector<llvm::Value*> arguments(call.args());
+  if (name == "fdimf" || name == "fdim")
+    return positive_difference(builder, arguments[0], arguments[1]);
+  return name.consume_front(math_builtin_prefix) ? approximate(builder, name, arguments) : nullptr;
+}
+
 }  // namespace
 
 void use_math_instructions(kernel_module& kernel) {
   for (llvm::Instruction& instruction :
        llvm::make_early_inc_range(llvm::instructions(*kernel.entry))) {
     auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    llvm::StringRef name = call ? call->getCalledOperand()->getName() : "";
-    if (!name.consume_front(math_builtin_prefix)) continue;
-    llvm::IRBuilder<> builder(call);
-    const llvm::SmallVector<llvm::Value*> arguments(call->args());
-    if (llvm::Value* value = approximate(builder, name, arguments)) {
+    if (llvm::Value* value = call ? replacement_for(*call) : nullptr) {
       call->replaceAllUsesWith(value);
       call->eraseFromParent();
     }

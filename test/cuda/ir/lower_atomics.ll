@@ -10,6 +10,8 @@ define ptx_kernel void @kernel(ptr addrspace(1) %global, ptr addrspace(3) %share
   atomicrmw add ptr addrspace(3) %shared, i32 1 monotonic
 ; CHECK: atom.acq_rel.gpu.global.min.u64
   atomicrmw umin ptr addrspace(1) %global, i64 1 syncscope("device") acq_rel
+; CHECK: atom.acq_rel.sys.global.add.u32
+  atomicrmw add ptr addrspace(1) %global, i32 1 syncscope("device") seq_cst
 ; CHECK: fence.sc.cta
 ; CHECK: atom.acq_rel.cta.shared.exch.b32
   atomicrmw xchg ptr addrspace(3) %shared, i32 1 syncscope("workgroup") seq_cst

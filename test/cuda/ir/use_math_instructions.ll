@@ -5,11 +5,14 @@
 ; CHECK: rsqrt.approx.f(
 ; A built-in that PTX has nothing for keeps its portable body.
 ; CHECK: fneg
+; CHECK: fsub
+; CHECK-NOT: call float @fdimf
 define float @kernel(float %x) {
   %exp = call float @__spoke_math_native_exp(float %x)
   %root = call float @__spoke_math_rsqrt_f32(float %exp)
   %other = call float @__spoke_math_other(float %root)
-  ret float %other
+  %difference = call float @fdimf(float %other, float %x)
+  ret float %difference
 }
 
 define internal float @__spoke_math_other(float %x) {
@@ -17,5 +20,6 @@ define internal float @__spoke_math_other(float %x) {
   ret float %negated
 }
 
+declare float @fdimf(float, float)
 declare float @__spoke_math_native_exp(float)
 declare float @__spoke_math_rsqrt_f32(float)
