@@ -21,6 +21,17 @@ status allocate_natively(void** memory, memory_kind kind, std::size_t bytes) {
   return driver.allocate_device(memory, bytes);
 }
 
+// The driver's PTX compiler shuts down at exit before every static object that is older than its
+// first use, and then hangs. Using it before a queue exists lets such objects launch new kernels.
+// The text is invalid so that it is quick, and never comes from the driver's cache.
+void start_compiler(context_handle owner) {
+  const context_scope scope(owner);
+  module_handle loaded = nullptr;
+  if (driver.load_module(&loaded, ".version 7.0\n.target sm_70\n.address_size 64\n?\n", 0, nullptr,
+                         nullptr) == status::success)
+    driver.unload_module(loaded);
+}
+
 }  // namespace
 
 context::context(std::span<backend::device* const> devices, context_handle adopted)
@@ -93,6 +104,8 @@ std::unique_ptr<backend::kernel> context::load(backend::device& owner,
 }
 
 std::unique_ptr<backend::stream> context::create_stream(backend::device& owner) {
+  static std::once_flag has_compiler;
+  std::call_once(has_compiler, start_compiler, resources_for(&owner).context());
   return std::make_unique<stream>(resources_for(&owner));
 }
 
