@@ -58,6 +58,7 @@ event_handle handle_of(const backend::native_event& which) {
 
 std::vector<backend::handle> context::context_handles() {
   std::vector<backend::handle> handles;
+  handles.reserve(devices_.size());
   for (device_resources& each : devices_) handles.push_back(to_handle(each.context()));
   return handles;
 }
