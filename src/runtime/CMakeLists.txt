@@ -6,20 +6,16 @@ target_link_libraries(spoke_planning PUBLIC spoke_support)
 
 # Without the backends, so that tests can supply their own.
 add_library(spoke_runtime OBJECT
-  accessor.cpp buffer.cpp command.cpp command_group.cpp context.cpp device_facts.cpp discovery.cpp
-  errors.cpp event.cpp graph.cpp host_threads.cpp lane.cpp memory_command.cpp queue.cpp
-  selection.cpp storage.cpp sub_devices.cpp user_mutex.cpp usm.cpp)
-target_sources(spoke_runtime PRIVATE closure_memory.cpp
+  accessor.cpp buffer.cpp closure_memory.cpp command.cpp command_group.cpp context.cpp
+  device_facts.cpp discovery.cpp errors.cpp event.cpp exit_rescue.cpp graph.cpp host_threads.cpp
+  lane.cpp memory_command.cpp pixels.cpp queue.cpp release_at_exit.cpp selection.cpp storage.cpp
+  stream_logs.cpp stream_text.cpp sub_devices.cpp user_mutex.cpp usm.cpp
   bundles/application_code.cpp bundles/application_kernels.cpp bundles/bundle.cpp
-  bundles/kernel_setup.cpp bundles/make_bundles.cpp)
-target_sources(spoke_runtime PRIVATE
+  bundles/kernel_setup.cpp bundles/make_bundles.cpp
   interop/backends.cpp interop/buffers.cpp interop/devices.cpp interop/foreign_events.cpp
   interop/host_task.cpp interop/native_image.cpp interop/native_storage.cpp interop/openmp.cpp
   interop/peers.cpp interop/programs.cpp interop/queues.cpp interop/shared_lane.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
-target_sources(spoke_runtime PRIVATE pixels.cpp release_at_exit.cpp stream_logs.cpp stream_text.cpp)
-
-target_sources(spoke_runtime PRIVATE exit_rescue.cpp)
 
 add_library(spoke SHARED backends.cpp opencl_errors.cpp)
 target_link_libraries(spoke PRIVATE

@@ -89,7 +89,8 @@ void write_statement(std::ostream& out, std::span<const stream_record> records) 
     do {
       for (std::uint64_t packed = next->value; packed != 0; packed >>= 8)
         text += static_cast<char>(packed);
-    } while (++next != records.end() && kind_of(*next) == stream_value::more_text);
+      ++next;
+    } while (next != records.end() && kind_of(*next) == stream_value::more_text);
     out << text;
   }
 }

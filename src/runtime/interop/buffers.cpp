@@ -65,6 +65,7 @@ abi::natives natives_of_memory(std::uint32_t backend, const buffer& which) {
   graph().end_host_access(*node);
 
   std::vector<backend::handle> handles;
+  handles.reserve(views.size());
   for (const native_view& each : views) handles.push_back(each.handle_of(bytes));
   for (std::size_t i = 0; i < handles.size(); ++i)
     interop_of(users[i]->device().owner).hand_out(backend::handle_kind::memory, handles[i]);
