@@ -40,8 +40,10 @@ void close_storage(const buffer_ending& ending) {
   {
     graph edit;
     users = ending.memory->close();
-    if (!ending.uses_user_data && std::ranges::any_of(users, is_held))
-      return edit.keep_until(ref<abi::object>(ending.memory.get()), users);
+    if (!ending.uses_user_data && std::ranges::any_of(users, is_held)) {
+      edit.keep_until(ref<abi::object>(ending.memory.get()), users);
+      return;
+    }
   }
   for (const position& user : users) user.wait();
 }

@@ -173,21 +173,19 @@ void graph::settle(command& node, stage outcome) {
   shared().progress.notify_all();
 }
 
-void graph::keep_until(ref<abi::object> kept, std::span<const position> users) {
+position graph::keep_until(ref<abi::object> kept, std::span<const position> users) {
   const auto node = make<command>(kind::host_task, nullptr);
   node->kept = std::move(kept);
   for (const position& user : users) depend(*node, user);
   release(*node);
+  return position(node.get());
 }
 
 void graph::keep_code_until(ref<abi::object> code, command& user) {
   lane& owner = *user.lane_;
-  const auto node = make<command>(kind::host_task, nullptr);
-  node->kept = std::move(code);
-  depend(*node, position(&user));
-  depend(*node, std::exchange(owner.code_released_, position(node.get())));
+  const position users[] = {position(&user), owner.code_released_};
+  owner.code_released_ = keep_until(std::move(code), users);
   owner.has_kept_code_.store(true, std::memory_order_release);
-  release(*node);
 }
 
 void graph::wait_for_kept_code(const lane& owner) {

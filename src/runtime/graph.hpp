@@ -27,8 +27,8 @@ class graph {
   void depend_on_event(command& node, const position& earlier);
   void release(command& node);
 
-  // Lets go of `kept` once all of `users` have finished.
-  void keep_until(ref<abi::object> kept, std::span<const position> users);
+  // Lets go of `kept` once all of `users` have finished, and gives the point at which it has.
+  position keep_until(ref<abi::object> kept, std::span<const position> users);
   // The same for a native kernel, whose owner may destroy it once the queue has been waited for.
   void keep_code_until(ref<abi::object> code, command& user);
 
