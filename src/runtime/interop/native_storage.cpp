@@ -45,6 +45,7 @@ native_view storage::view_at(place where) const {
 
 std::vector<ref<lane>> storage::recent_users() const {
   std::vector<ref<lane>> users;
+  users.reserve(devices_.size());
   for (const device_memory& memory : devices_) users.push_back(memory.latest_user);
   // A device that works in the host's memory has no place.
   for (const position& each : tracker_.users())
