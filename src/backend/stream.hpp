@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -26,6 +27,7 @@ class kernel {
   virtual std::uint64_t private_bytes() const { return 0; }
 
   std::uint64_t max_group_size = UINT64_MAX;  // the driver's own limit for this code
+  std::string label;                          // the kernel's name in a trace
 };
 
 // Not empty, within the device's limits, and true to the kernel's variant.
@@ -37,6 +39,9 @@ struct launch {
   std::size_t local_memory_bytes = 0;
   std::size_t scratch_bytes = 0;         // the stream provides it, with its first 128 bytes zero
   std::array<const void*, 4> results{};  // a hint: USM that is written once, at the end; or null
+
+  // Will hold faster code for this launch, which a stream may run instead if it is there in time.
+  const std::atomic<kernel*>* successor = nullptr;
 };
 
 // A position in a stream. Tickets grow, and 0 is always reached.

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/launch_facts.hpp"
+
 namespace spoke {
 
 enum class launch_kind : std::uint8_t { single_task, range, nd_range };
@@ -62,6 +64,7 @@ struct compile_request {
   std::uint32_t sub_group_size = 0;  // the kernel's required size, or the device's default
   kernel_variant variant;
   compile_target target;
+  assumptions assumed{};  // no facts, except for a specialised variant
 };
 
 // Facts about compiled code that its backend needs. Cached as bytes.
@@ -73,6 +76,11 @@ struct kernel_properties {
   std::uint64_t may_fail = 0;               // PTX, SPIR-V: 1 if a work-item can report a failure
   std::uint64_t flat_groups = 0;            // SPIR-V: see spirv_entry.hpp
   std::uint64_t has_global_atomics = 0;     // PTX: 1 if it updates any but local memory atomically
+  std::uint64_t math_lanes = 0;     // CPU: the work-items in a register, which can affect rounding
+  std::uint64_t work_per_item = 0;  // instructions, with a guess at how often loops repeat
+  std::uint64_t has_loop = 0;
+  wanted_facts wanted{};
+  std::array<char, 512> remarks{};  // for SPOKE_REPORT: lines of text, then a zero
 };
 
 struct compiled_kernel {

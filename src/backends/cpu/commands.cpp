@@ -31,6 +31,7 @@ bool overlap(const void* a, const void* b, std::size_t bytes) {
 
 kernel_command::kernel_command(const backend::launch& work, std::uint32_t threads)
     : code_(static_cast<const kernel*>(work.code)),
+      successor_(work.successor),
       closure_(work.closure.data()),
       frame_{work.global_size, {1, 1, 1}, {1, 1, 1}, nullptr, nullptr, work.local_memory_bytes},
       scratch_bytes_(work.scratch_bytes) {
@@ -51,6 +52,10 @@ kernel_command::kernel_command(const backend::launch& work, std::uint32_t thread
 }
 
 void kernel_command::execute(timeline& line) {
+  if (const backend::kernel* faster = successor_ != nullptr ? successor_->load() : nullptr) {
+    code_ = static_cast<const kernel*>(faster);
+    workspace_bytes_ = cpu_workspace_bytes(code_->properties(), volume(frame_.local_size));
+  }
   if (scratch_bytes_ != 0) frame_.scratch = line.scratch(scratch_bytes_);
   line.run(*this, plan_);
   if (frame_.failure == no_thread_memory)

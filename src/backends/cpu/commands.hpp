@@ -27,6 +27,7 @@ class kernel_command final : public command, task {
   void run(std::uint64_t first, std::uint64_t last) noexcept override;
 
   const kernel* code_;
+  const std::atomic<backend::kernel*>* successor_;
   const std::byte* closure_;
   cpu_frame frame_;
   division plan_;

@@ -99,6 +99,7 @@ void plan_vectors(kernel_module& kernel) {
   if (vectorizes && request.variant.kind == launch_kind::range) plan = {preferred, 0, true};
   if (vectorizes && request.variant.kind == launch_kind::nd_range)
     plan = plan_group(request, summary, preferred);
+  kernel.properties.math_lanes = std::min(plan.width, native);
   set_plan(*kernel.entry, plan);
 }
 

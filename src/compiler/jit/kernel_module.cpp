@@ -7,6 +7,14 @@
 
 namespace spoke {
 
+void remark(kernel_module& kernel, std::string_view line) {
+  auto& text = kernel.properties.remarks;
+  const std::size_t used = std::string_view(text.data()).size();
+  if (used + line.size() + 1 >= text.size()) return;
+  line.copy(text.data() + used, line.size());
+  text[used + line.size()] = '\n';
+}
+
 kernel_module load_kernel(const compile_request& request, llvm::LLVMContext& context) {
   auto image = llvm::getLazyBitcodeModule({request.bitcode, "image"}, context);
   if (!image)

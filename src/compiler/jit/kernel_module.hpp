@@ -18,6 +18,9 @@ struct kernel_module {
   kernel_properties properties;
 };
 
+// Adds a line to what SPOKE_REPORT says of the kernel, if there is room.
+void remark(kernel_module& kernel, std::string_view line);
+
 // Reads the request's kernel, and what it reaches, into an internal-linkage module.
 kernel_module load_kernel(const compile_request& request, llvm::LLVMContext& context);
 

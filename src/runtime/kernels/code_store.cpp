@@ -37,6 +37,12 @@ std::string join_fields(const Fields&... fields) {
   return joined;
 }
 
+template <typename Record>
+std::string_view bytes_of(const Record& record) {
+  static_assert(std::has_unique_object_representations_v<Record>);
+  return {reinterpret_cast<const char*>(&record), sizeof record};
+}
+
 digest driver_binary_key(const digest& code_key) {
   return digest_of(join_fields("driver binary", code_key[0], code_key[1]));
 }
@@ -85,18 +91,19 @@ void code_store::keep_driver_binary(const compile_request& request, const digest
 digest code_store::key_of(const compile_request& request, const digest& bitcode_hash) const {
   // Unpacked by position, so that a new member does not compile until it is part of the key.
   const auto& [bitcode, symbol, source_name, closure_size, closure_alignment, sub_group_size,
-               variant, target] = request;
+               variant, target, assumed] = request;
   const auto& [kind, dimensions, small_indices, short_rows, local_size] = variant;
   const auto& [format, architecture, format_version, vectorize, math_library, identity, spirv] =
       target;
   const auto& [fp16, fp64, atomic64, float_atomic_add, system_scope, generic_addresses,
                max_group_size] = spirv;
-  return digest_of(join_fields(
-      compiler_identity_, bitcode.size(), bitcode_hash[0], bitcode_hash[1], symbol, source_name,
-      closure_size, closure_alignment, sub_group_size, static_cast<int>(kind), dimensions,
-      small_indices, short_rows, local_size[0], local_size[1], local_size[2],
-      static_cast<int>(format), architecture, format_version, vectorize, math_library, identity,
-      fp16, fp64, atomic64, float_atomic_add, system_scope, generic_addresses, max_group_size));
+  return digest_of(join_fields(compiler_identity_, bitcode.size(), bitcode_hash[0], bitcode_hash[1],
+                               symbol, source_name, closure_size, closure_alignment, sub_group_size,
+                               static_cast<int>(kind), dimensions, small_indices, short_rows,
+                               local_size[0], local_size[1], local_size[2],
+                               static_cast<int>(format), architecture, format_version, vectorize,
+                               math_library, identity, fp16, fp64, atomic64, float_atomic_add,
+                               system_scope, generic_addresses, max_group_size, bytes_of(assumed)));
 }
 
 }  // namespace spoke::runtime
