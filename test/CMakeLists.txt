@@ -10,5 +10,6 @@ add_subdirectory(driver)
 add_subdirectory(interop)
 add_subdirectory(kernels)
 add_subdirectory(level_zero)  # after api and kernels, whose programs it runs too
+add_subdirectory(lint)
 add_subdirectory(opencl)
 add_subdirectory(spirv)  # last: one of its tests follows all the others

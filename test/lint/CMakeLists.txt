@@ -1,0 +1,3 @@
+# scripts/lint loads this into clang-tidy, which supplies its clang symbols.
+add_library(spoke_tidy_plugin MODULE EXCLUDE_FROM_ALL own_code_only.cpp)
+target_link_libraries(spoke_tidy_plugin PRIVATE spoke_llvm)
