@@ -20,9 +20,9 @@
 #include <memory>
 #include <vector>
 
-#include "backends/cpu/fork_hook.hpp"
 #include "backends/cpu/job.hpp"
 #include "backends/cpu/waiting.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::cpu {
 

@@ -165,10 +165,13 @@ void timeline::abandon_after_fork() {
   has_driver_ = has_obstacle_ = false;
   std::construct_at(&obstacle_);
   lock_.unlock();
-  if (reached(last_submitted())) return;
   std::construct_at(&job_);
   std::construct_at(&scratch_);
-  std::construct_at(&errors_);
+  if (!has_errors_ || !reached(last_submitted())) std::construct_at(&errors_);
+  if (reached(last_submitted())) {
+    submitted_ = finished_.load();  // `run_while_idle` may have been between the two
+    return;
+  }
   errors_.emplace_back(error_kind::runtime,
                        "the process forked while this queue had unfinished work, which does not "
                        "continue in the child. Wait for the queue before calling fork.");

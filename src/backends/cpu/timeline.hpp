@@ -11,10 +11,10 @@
 
 #include "backend/stream.hpp"
 #include "backends/cpu/command_ring.hpp"
-#include "backends/cpu/fork_hook.hpp"
 #include "backends/cpu/job.hpp"
 #include "backends/cpu/pool.hpp"
 #include "backends/cpu/waiting.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::cpu {
 
