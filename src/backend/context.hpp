@@ -32,6 +32,11 @@ class context {
                                        const compiled_kernel& compiled,
                                        const std::filesystem::path& file) = 0;
 
+  // Does what `load` does, even once the context is gone. Null if code belongs to a context.
+  using code_loader = std::unique_ptr<kernel> (*)(const compile_request&, const compiled_kernel&,
+                                                  const std::filesystem::path&);
+  virtual code_loader independent_loader() const { return nullptr; }
+
   // `kept.code` is what `kernel::driver_binary` gave for this request. Null if it is refused.
   virtual std::unique_ptr<kernel> load_driver_binary(device& /*owner*/,
                                                      const compile_request& /*request*/,

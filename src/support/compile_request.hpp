@@ -77,6 +77,7 @@ struct kernel_properties {
   std::uint64_t flat_groups = 0;            // SPIR-V: see spirv_entry.hpp
   std::uint64_t has_global_atomics = 0;     // PTX: 1 if it updates any but local memory atomically
   std::uint64_t math_lanes = 0;     // CPU: the work-items in a register, which can affect rounding
+  std::uint64_t scalar_math = 0;    // CPU: approximations made outside vectors, which can too
   std::uint64_t work_per_item = 0;  // instructions, with a guess at how often loops repeat
   std::uint64_t has_loop = 0;
   wanted_facts wanted{};

@@ -83,6 +83,13 @@ class context final : public backend::context {
     return load_kernel(request, compiled, file);
   }
 
+  code_loader independent_loader() const override {
+    return [](const compile_request& request, const compiled_kernel& compiled,
+              const std::filesystem::path& file) -> std::unique_ptr<backend::kernel> {
+      return load_kernel(request, compiled, file);
+    };
+  }
+
   std::unique_ptr<backend::stream> create_stream(backend::device& owner) override {
     return make_stream(static_cast<device&>(owner).threads());
   }
