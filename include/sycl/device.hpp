@@ -9,6 +9,7 @@
 #include <sycl/abi/devices.hpp>
 #include <sycl/abi/interop.hpp>
 #include <sycl/backend.hpp>
+#include <sycl/ext/oneapi/experimental/source_language.hpp>
 #include <sycl/info.hpp>
 
 namespace sycl {
@@ -90,6 +91,30 @@ class device {
   }
   void ext_oneapi_disable_peer_access(const device& peer) const {
     detail::abi::set_peer_access(state_, peer.state_, false);
+  }
+
+  bool ext_oneapi_can_build(ext::oneapi::experimental::source_language language) const {
+    return detail::abi::can_build(state_, static_cast<detail::abi::source_language>(language));
+  }
+  bool ext_oneapi_can_compile(ext::oneapi::experimental::source_language language) const {
+    return ext_oneapi_can_build(language);
+  }
+  bool ext_oneapi_supports_cl_c_version(
+      const ext::oneapi::experimental::cl_version& version) const {
+    return detail::abi::has_opencl_c_version(state_, detail::pack_version(version));
+  }
+  bool ext_oneapi_supports_cl_c_feature(const std::string& name) const {
+    return detail::abi::has_opencl_c_feature(state_, detail::text_of(name));
+  }
+  bool ext_oneapi_supports_cl_extension(
+      const std::string& name, ext::oneapi::experimental::cl_version* version = nullptr) const {
+    const auto found = detail::abi::opencl_c_extension_version(state_, detail::text_of(name));
+    if (found != 0 && version != nullptr) *version = detail::unpack_version(found);
+    return found != 0;
+  }
+  std::string ext_oneapi_cl_profile() const {
+    return ext_oneapi_can_build(ext::oneapi::experimental::source_language::opencl) ? "FULL_PROFILE"
+                                                                                    : "";
   }
 
   // Both are defined in platform.hpp.

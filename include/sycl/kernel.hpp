@@ -15,7 +15,7 @@
 
 namespace sycl {
 
-enum class bundle_state { input, object, executable };
+enum class bundle_state { input, object, executable, ext_oneapi_source };
 
 template <bundle_state State>
 class kernel_bundle;
@@ -158,6 +158,13 @@ struct num_args {
   using return_type = std::uint32_t;
   static return_type get(detail::abi::object* kernel) {
     return detail::abi::parameter_count(kernel);
+  }
+};
+
+struct function_name {
+  using return_type = std::string;
+  static return_type get(detail::abi::object* kernel) {
+    return detail::abi::name_of_kernel_id(detail::abi::facts_of_kernel(kernel).id);
   }
 };
 

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include <sycl/abi/bundles.hpp>
+#include <sycl/abi/sources.hpp>
 #include <sycl/context.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/kernel_handler.hpp>
@@ -84,6 +86,18 @@ class kernel_bundle {
     return get_kernel(get_kernel_id<KernelName>());
   }
 
+  bool ext_oneapi_has_kernel(const std::string& name) const noexcept {
+    return detail::abi::find_source_kernel(state(), detail::text_of(name)) != nullptr;
+  }
+  std::string ext_oneapi_get_raw_kernel_name(const std::string& name) const {
+    return detail::abi::name_of_kernel_id(source_id(name));
+  }
+  template <bundle_state S = State, detail::only_if<S == bundle_state::executable> = 0>
+  kernel ext_oneapi_get_kernel(const std::string& name) const {
+    return detail::internals::make<kernel>(
+        detail::handle(detail::abi::get_kernel(state(), source_id(name))));
+  }
+
   bool contains_specialization_constants() const noexcept {
     return detail::abi::bundle_uses_constant(state(), nullptr);
   }
@@ -122,6 +136,9 @@ class kernel_bundle {
   detail::abi::object* state() const noexcept { return state_.get(); }
   const detail::abi::bundle_facts& facts() const noexcept {
     return detail::abi::facts_of_bundle(state());
+  }
+  detail::abi::object* source_id(const std::string& name) const {
+    return detail::abi::require_source_kernel(state(), detail::text_of(name));
   }
 
   detail::handle state_;

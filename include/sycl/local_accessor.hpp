@@ -35,6 +35,9 @@ class local_view : public without_properties {
         bytes, alignment > least_alignment ? alignment : least_alignment));
   }
 
+  // For a free function kernel's parameter.
+  local_view(in_kernel, std::uint32_t offset) noexcept : offset_(offset) {}
+
   // The runtime refuses a kernel that holds one and has no work-groups.
   local_view(const local_view& other) noexcept
       : extent_(other.extent_), offset_(other.offset_), serial_(other.serial_) {

@@ -28,7 +28,7 @@ SPOKE_EXPORT bool image_has_kernel(object* image, object* id, device*) noexcept;
 SPOKE_EXPORT bool bundle_has_kernel(object* bundle, object* id, device*) noexcept;
 SPOKE_EXPORT bool bundle_has_named_kernel(object* bundle, kernel_name, device*) noexcept;
 
-enum class bundle_state : std::uint32_t { input, object, executable };
+enum class bundle_state : std::uint32_t { input, object, executable, source };
 
 struct bundle_facts {
   object* context;
@@ -95,7 +95,16 @@ SPOKE_EXPORT void use_bundle(command_group*, object* bundle);
 SPOKE_EXPORT void set_group_constant(command_group*, specialization_constant, const void* value);
 SPOKE_EXPORT void get_group_constant(command_group*, specialization_constant, void* value);
 
-enum class argument_kind : std::uint32_t { value, pointer, accessor, local_memory };
+// The last three are values too: of any type, and of the two kinds of number.
+enum class argument_kind : std::uint32_t {
+  value,
+  pointer,
+  accessor,
+  local_memory,
+  bytes,
+  integer,
+  floating_point
+};
 
 struct argument {
   argument_kind kind;

@@ -7,8 +7,17 @@
 
 #include <sycl/abi/bundles.hpp>
 #include <sycl/access.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/id.hpp>
 #include <sycl/kernel.hpp>
+
+namespace sycl::ext::oneapi::experimental {
+
+class raw_kernel_arg;
+template <typename DataT, typename PropertyListT>
+class work_group_memory;
+
+}  // namespace sycl::ext::oneapi::experimental
 
 namespace sycl::detail {
 
@@ -16,11 +25,22 @@ template <typename T>
 abi::argument argument_of(const T& value) noexcept {
   if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
     return {abi::argument_kind::pointer, value, sizeof(void*)};
+  } else if constexpr (std::is_same_v<T, ext::oneapi::experimental::raw_kernel_arg>) {
+    return internals::state(value);
   } else {
-    static_assert(std::is_trivially_copyable_v<T>,
-                  "a kernel's argument must be an accessor, a pointer or trivially copyable");
-    return {abi::argument_kind::value, std::addressof(value), sizeof(T)};
+    static_assert(is_device_copyable_v<T>,
+                  "a kernel's argument must be an accessor, a pointer or device-copyable");
+    return {std::is_integral_v<T>         ? abi::argument_kind::integer
+            : std::is_floating_point_v<T> ? abi::argument_kind::floating_point
+                                          : abi::argument_kind::value,
+            std::addressof(value), sizeof(T)};
   }
+}
+
+template <typename T, typename List>
+abi::argument argument_of(
+    const ext::oneapi::experimental::work_group_memory<T, List>& memory) noexcept {
+  return internals::state(memory);
 }
 
 template <typename T, int Dimensions>
