@@ -21,9 +21,13 @@ inline constexpr std::size_t import_byte_limit = std::size_t{64} << 20U;
 // LLVM IR may be bitcode or text.
 enum class import_format : std::uint8_t { spirv, llvm_ir };
 
-struct import_request {
+struct import_input {
   import_format format = import_format::spirv;
   std::string_view code;
+};
+
+struct import_request {
+  std::vector<import_input> inputs;  // linked into one program
 };
 
 // The start of every imported kernel's closure. OpenCL's dimension n is axis n.
@@ -42,10 +46,15 @@ struct imported_launch {
 //                   multiple of `alignment` and at least `imported_kernel::local_bytes`
 enum class parameter_kind : std::uint8_t { value, global_pointer, local_pointer };
 
+// Of a scalar that is passed by value. SPIR-V does not say whether an `integer` is signed.
+enum class number_kind : std::uint8_t { none, integer, signed_integer, unsigned_integer, floating };
+
 struct imported_parameter {
   std::string name;  // may be empty
   std::string type;  // for messages
   parameter_kind kind = parameter_kind::value;
+  number_kind number = number_kind::none;
+  bool is_const = false;        // a pointer that is declared not to be written through
   std::uint32_t size = 0;       // of a value; 8 for pointers
   std::uint32_t alignment = 1;  // of a value, or of local memory
   std::uint32_t offset = 0;     // in the closure
