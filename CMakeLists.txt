@@ -34,7 +34,11 @@ set(SPOKE_PRIVATE_LIB_DIR ${SPOKE_LIB_DIR}/spoke)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "Spoke needs LLVM 22 and clang 22 with their headers. scripts/demo installs "
+    "them, from Debian (clang-22, llvm-22-dev, libclang-22-dev, lld-22) or from conda-forge.")
+endif()
 
 include(cmake/compile_kernels.cmake)
 
@@ -46,7 +50,9 @@ add_subdirectory(src/backends/spirv)
 add_subdirectory(src/backends/opencl/icd)
 add_subdirectory(src/backends/opencl)
 add_subdirectory(src/backends/level_zero)
-add_subdirectory(src/ze_test_driver)
+if(SPOKE_LEVEL_ZERO_INCLUDE_DIR)
+  add_subdirectory(src/ze_test_driver)
+endif()
 add_subdirectory(src/runtime/kernels)
 add_subdirectory(src/runtime)
 add_subdirectory(src/compiler)
@@ -54,6 +60,7 @@ add_subdirectory(cli)
 
 include(cmake/precompile.cmake)
 include(cmake/install.cmake)
+include(cmake/debian_package.cmake)
 
 if(SPOKE_BUILD_TESTS)
   enable_testing()

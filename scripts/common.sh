@@ -13,17 +13,29 @@ test_packages=(
   python3 spirv-tools
 )
 
+# What conda-forge has of the build packages. It lacks libclc and Level Zero's headers.
+conda_packages=(
+  binutils clangdev=22.1 clangxx=22.1 cmake fmt libgcc-devel_linux-64=14 libstdcxx-devel_linux-64=14
+  libxml2-devel lld=22.1 llvmdev=22.1 ninja nlohmann_json opencl-headers spirv-headers spirv-tools
+  sysroot_linux-64=2.28 xxhash zlib zstd
+)
+
+missing_packages() {
+  local package
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+      echo "$package"
+  done
+}
+
 # Installs those of the named Debian packages that are missing.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian; assuming that it has the equivalents of: $*" >&2
     return
   fi
-  local package missing=() as_root=()
-  for package in "$@"; do
-    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
-      missing+=("$package")
-  done
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
   [ ${#missing[@]} -gt 0 ] || return 0
   if [ "$(id -u)" -ne 0 ]; then
     if ! command -v sudo >/dev/null; then
@@ -36,6 +48,17 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+conda_installer() { type -P micromamba mamba conda | head -n 1 || true; }
+
+# create_conda_environment <folder> <packages>...: from conda-forge alone. A failure leaves nothing.
+create_conda_environment() {
+  local prefix=$1
+  shift
+  rm -rf "$prefix"
+  "$(conda_installer)" create --quiet --yes --prefix "$prefix" --override-channels \
+    --channel conda-forge "$@" || { rm -rf "$prefix" && false; }
 }
 
 # Takes options for CMake. A build folder that exists keeps its generator.
