@@ -34,6 +34,10 @@ set(SPOKE_PRIVATE_LIB_DIR ${SPOKE_LIB_DIR}/spoke)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+# src/support/fmt_library.cpp knows the inside of version 9 only. Later ones compile more slowly.
+if(fmt_VERSION VERSION_GREATER_EQUAL 10)
+  add_compile_definitions(FMT_HEADER_ONLY FMT_DEPRECATED_HEAVY_CORE)
+endif()
 find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
 if(NOT LLVM_FOUND)
   message(FATAL_ERROR "Spoke needs LLVM 22 and clang 22 with their headers. scripts/demo installs "

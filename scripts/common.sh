@@ -15,9 +15,9 @@ test_packages=(
 
 # What conda-forge has of the build packages. It lacks libclc and Level Zero's headers.
 conda_packages=(
-  binutils clangdev=22.1 clangxx=22.1 cmake fmt libgcc-devel_linux-64=14 libstdcxx-devel_linux-64=14
-  libxml2-devel lld=22.1 llvmdev=22.1 ninja nlohmann_json opencl-headers spirv-headers spirv-tools
-  sysroot_linux-64=2.28 xxhash zlib zstd
+  binutils clangdev=22.1 clangxx=22.1 cmake fmt=9.1 libgcc-devel_linux-64=14
+  libstdcxx-devel_linux-64=14 libxml2-devel lld=22.1 llvmdev=22.1 ninja nlohmann_json opencl-headers
+  spirv-headers spirv-tools sysroot_linux-64=2.28 xxhash zlib zstd
 )
 
 missing_packages() {

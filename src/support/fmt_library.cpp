@@ -1,5 +1,6 @@
 // The compiled part of {fmt}. Its shared library would be one more thing to install, and its
 // header-only form adds seconds to every file, so only this file uses that form.
+#ifndef FMT_HEADER_ONLY
 #define FMT_HEADER_ONLY
 #include <fmt/format.h>
 
@@ -11,3 +12,4 @@ namespace {
 [[gnu::used]] constexpr auto* fail = fmt::detail::assert_fail;
 
 }  // namespace
+#endif
