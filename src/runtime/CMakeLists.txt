@@ -7,7 +7,8 @@ target_link_libraries(spoke_planning PUBLIC spoke_support)
 # Without the backends, so that tests can supply their own.
 add_library(spoke_runtime OBJECT
   accessor.cpp buffer.cpp closure_memory.cpp command.cpp command_group.cpp context.cpp
-  device_facts.cpp discovery.cpp errors.cpp event.cpp exit_rescue.cpp graph.cpp host_threads.cpp
+  device_facts.cpp discovery.cpp errors.cpp event.cpp exit_rescue.cpp forked_child.cpp
+  library_unloading.cpp graph.cpp host_threads.cpp
   lane.cpp memory_command.cpp pixels.cpp queue.cpp release_at_exit.cpp selection.cpp storage.cpp
   stream_logs.cpp stream_text.cpp sub_devices.cpp user_mutex.cpp usm.cpp
   bundles/application_code.cpp bundles/application_kernels.cpp bundles/bundle.cpp
@@ -17,7 +18,7 @@ add_library(spoke_runtime OBJECT
   interop/peers.cpp interop/programs.cpp interop/queues.cpp interop/shared_lane.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 
-add_library(spoke SHARED backends.cpp opencl_errors.cpp)
+add_library(spoke SHARED backends.cpp opencl_errors.cpp static_guards.cpp)
 target_link_libraries(spoke PRIVATE
   spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl
   spoke_backend_level_zero)
@@ -25,6 +26,7 @@ target_link_libraries(spoke PRIVATE
 target_link_options(spoke PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:--undefined=__spoke_register_image,--undefined=__spoke_unregister_image
+  LINKER:--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort
   LINKER:-Bsymbolic-functions,--no-undefined,-z,nodelete)
 set_target_properties(spoke PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR}

@@ -13,22 +13,28 @@ void access_tracker::fetch(interval bytes, place where, planner& plan) {
   if (bytes.size() == 0) return;
   const auto last = split_at(bytes.end);
   for (auto at = split_at(bytes.begin); at != last; ++at) {
-    segment& part = at->second;
-    if (part.replicas.empty() || find(part, where) != nullptr) continue;
-    const auto copy = [&](const replica& source, place to) {
-      part.replicas.push_back(
-          {to, plan.copy({at->first, part.end}, source.where, to, source.ready)});
-    };
-    const auto peer = std::ranges::find_if(part.replicas, [&](const replica& each) {
-      return where != host_place && each.where != host_place && plan.are_peers(each.where, where);
-    });
-    if (peer != part.replicas.end()) {
-      copy(*peer, where);
-      continue;
-    }
-    if (find(part, host_place) == nullptr) copy(part.replicas.front(), host_place);
-    if (where != host_place) copy(*find(part, host_place), where);
+    std::vector<replica>& replicas = at->second.replicas;
+    if (replicas.empty()) continue;
+    // The first is the original.
+    replicas.erase(std::remove_if(replicas.begin() + 1, replicas.end(),
+                                  [&](const replica& each) { return plan.has_failed(each.ready); }),
+                   replicas.end());
+    if (find(at->second, where) == nullptr) replicate(at, where, plan);
+    plan.note_source(find(at->second, where)->ready);
   }
+}
+
+void access_tracker::replicate(iterator at, place where, planner& plan) {
+  segment& part = at->second;
+  const auto copy = [&](const replica& source, place to) {
+    part.replicas.push_back({to, plan.copy({at->first, part.end}, source.where, to, source.ready)});
+  };
+  const auto peer = std::ranges::find_if(part.replicas, [&](const replica& each) {
+    return where != host_place && each.where != host_place && plan.are_peers(each.where, where);
+  });
+  if (peer != part.replicas.end()) return copy(*peer, where);
+  if (find(part, host_place) == nullptr) copy(part.replicas.front(), host_place);
+  if (where != host_place) copy(*find(part, host_place), where);
 }
 
 void access_tracker::record(interval bytes, place where, bool writes, const position& user,

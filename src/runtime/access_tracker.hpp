@@ -31,6 +31,10 @@ class access_tracker {
     // The places are peers, or one is the host. Returns the copy's own position.
     virtual position copy(interval bytes, place from, place to, const position& after) = 0;
     virtual void depend_on(const position& earlier) = 0;
+    // A fetch names what puts the contents in place. If that is a copy and fails, a later fetch
+    // makes another.
+    virtual void note_source(const position& /*writer*/) {}
+    virtual bool has_failed(const position& /*copy*/) { return false; }
 
    protected:
     ~planner() = default;
@@ -61,6 +65,7 @@ class access_tracker {
   using iterator = std::map<std::size_t, segment>::iterator;
 
   iterator split_at(std::size_t offset);
+  static void replicate(iterator at, place where, planner& plan);
   static const replica* find(const segment& bytes, place where);
   static void add_reader(segment& bytes, const position& reader);
 

@@ -41,7 +41,7 @@ void close_storage(const buffer_ending& ending) {
     graph edit;
     users = ending.memory->close();
     if (!ending.uses_user_data && std::ranges::any_of(users, is_held)) {
-      edit.keep_until(ref<abi::object>(ending.memory.get()), users);
+      edit.keep_until(ref<abi::object>(ending.memory.get()), users, ending.memory->user_code());
       return;
     }
   }
@@ -73,6 +73,17 @@ void end(const buffer_ending& ending) noexcept {
   if (ending.closes_storage) close_storage(ending);
 }
 
+// A host task that lets go of the last copy may be among the users, and cannot wait for itself.
+// Once it has returned, it waits for no other host task either.
+bool must_end_later(const graph& edit, const storage& memory) {
+  const std::vector<position> users = memory.users();
+  if (command::destroying_task()) return std::ranges::any_of(users, is_held);
+  return edit.current_task_holds_back([&](const command& each) {
+    return std::ranges::any_of(users,
+                               [&](const position& user) { return user.source.get() == &each; });
+  });
+}
+
 std::string spell(const std::size_t (&sizes)[3], const abi::box& box) {
   int first = 0;
   while (first < 2 && box.extent[first] == 1 && box.range[first] == 1 && box.offset[first] == 0)
@@ -85,14 +96,27 @@ std::string spell(const std::size_t (&sizes)[3], const abi::box& box) {
 }  // namespace
 
 buffer::~buffer() {
-  if (!command::destroying_task()) {
+  bool ends_later = false;
+  ref<command> extension;
+  if (command::current_task() != nullptr) {
+    graph edit;
+    ends_later = must_end_later(edit, *ending_.memory);
+    const bool has_results = ending_.uses_user_data || ending_.final_data || ending_.is_adopted;
+    if (ends_later && has_results) extension = edit.extend_current_task();
+  }
+  if (!ends_later) {
     end(ending_);
     return;
   }
-  // The host task that held the last copy may be among the users, and cannot wait for itself.
-  run_on_host_thread([parent = parent_, ending = std::make_shared<buffer_ending>(
-                                            std::move(ending_))] { end(*ending); },
-                     at_exit::abandon);
+  run_on_host_thread(
+      [extension, parent = parent_,
+       ending = std::make_shared<buffer_ending>(std::move(ending_))]() mutable {
+        end(*ending);
+        ending.reset();
+        parent = {};
+        if (extension) graph().end_extension(*extension);
+      },
+      at_exit::abandon);
 }
 
 void buffer::set_final_data(user_function write) {

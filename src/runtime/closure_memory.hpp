@@ -9,6 +9,7 @@
 #include <sycl/abi/image.hpp>
 
 #include "backend/context.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::runtime {
 
@@ -30,7 +31,7 @@ class closure_memory {
 
   backend::context& owner_;
   backend::device& device_;
-  std::mutex mutex_;
+  fork_safe_mutex mutex_;
   std::vector<block> blocks_;
 };
 

@@ -26,6 +26,11 @@ command::command(kind what, lane* owner) : lane_(owner), kind_(what) {
   }
 }
 
+command::~command() {
+  // Its stamps belong to a driver that cannot take them back.
+  if (profile_ && lane_->device().owner.is_lost_to_fork) std::construct_at(&profile_);
+}
+
 bool command::reached(ticket) {
   const stage current = current_stage();
   return current == stage::done || (current == stage::issued && lane_->reached(ticket_));
@@ -59,13 +64,47 @@ void command::own_borrowed_bytes() {
   }
 }
 
+void command::will_read_result_of(const position& writer) {
+  command* other = writer.source ? writer.source->as_command() : nullptr;
+  if (other != nullptr && (!other->left_the_runtime() || other->loss_)) inputs_.emplace_back(other);
+}
+
+void command::inherit_loss() {
+  for (const ref<command>& each : inputs_)
+    if (each->loss_) loss_ = each->loss_;
+  inputs_.clear();
+}
+
+void command::report_loss() {
+  if (!has_reader) lane_->add_error(to_sycl_exception(*loss_, &lane_->owner()));
+}
+
+// Later commands depend on this one alone, though its stream may have refused to follow the others.
+void command::fall_behind_dependencies() {
+  for (const position& earlier : follows_) earlier.wait();
+  ticket_ = lane_->last_ticket();
+}
+
+// One that is not run still takes its place in the stream, so that others can follow it.
 void command::issue() noexcept {
+  if (loss_) work = {};
   try {
     ticket_ = lane_->issue(work, follows_, profile_ ? &profile_->on_device : nullptr);
+  } catch (const error& failure) {
+    if (is_transfer)
+      loss_ = std::make_shared<error>(
+          failure.kind(),
+          fmt::format("a buffer's contents could not be copied, so they are not available and "
+                      "commands that read them do not run: {}",
+                      failure.what()));
+    else
+      lane_->add_error(to_sycl_exception(failure, &lane_->owner()));
+    fall_behind_dependencies();
   } catch (...) {
-    lane_->add_error(current_sycl_exception(&lane_->owner()));
-    ticket_ = lane_->last_ticket();
+    lane_->add_error(std::current_exception());
+    fall_behind_dependencies();
   }
+  if (loss_) report_loss();
   owned_bytes_ = std::vector<std::byte>();
 }
 
@@ -78,7 +117,10 @@ void command::begin_task() noexcept {
 void command::run_task() noexcept {
   running_task = this;
   try {
-    if (task) task(nullptr);
+    if (loss_)
+      report_loss();
+    else if (task)
+      task(nullptr);
   } catch (...) {
     lane_->add_error(std::current_exception());
   }

@@ -25,6 +25,7 @@ class command final : public timeline {
 
   // A device command has a lane; the others have one if they were submitted to a queue.
   command(kind what, lane* owner);
+  ~command() override;
 
   lane* owner() const { return lane_.get(); }
   stage current_stage() const { return stage_.load(std::memory_order_acquire); }
@@ -38,6 +39,13 @@ class command final : public timeline {
   // For a command of a lane that profiles. Waits until the time is known.
   std::uint64_t time_of(abi::event_time which);
 
+  // If a buffer's contents cannot be copied, the commands that would read them do not run, and
+  // what those would have written is lost in turn.
+  void will_read_result_of(const position& writer);
+  const error* loss() const { return loss_.get(); }  // known once it has started or been issued
+  bool has_lost_contents() const { return left_the_runtime() && loss_; }
+  bool can_report_loss() const { return kind_ != kind::join; }
+
   // The host task that this thread is running or destroying, if any.
   static const command* current_task();
   static bool destroying_task();
@@ -45,6 +53,11 @@ class command final : public timeline {
   device_work work;
   user_function task;  // a host task without one only ends, and then lets go of `kept`
   ref<abi::object> kept;
+  std::uintptr_t user_code = 0;  // an address in the binary whose function those two hold
+
+  // Of a copy of a buffer's contents. It reports its own failure unless a command is to read it.
+  bool is_transfer = false;
+  bool has_reader = false;
 
  private:
   friend class graph;
@@ -57,6 +70,9 @@ class command final : public timeline {
   };
 
   void own_borrowed_bytes();
+  void inherit_loss();
+  void report_loss();
+  void fall_behind_dependencies();
   void issue() noexcept;
   void begin_task() noexcept;
   void run_task() noexcept;
@@ -66,19 +82,23 @@ class command final : public timeline {
   std::vector<std::byte> owned_bytes_;
   std::atomic<stage> stage_{stage::held};
   ticket ticket_ = 0;
+  std::shared_ptr<const error> loss_;
 
   // The graph's, under its lock.
   kind kind_;
   std::size_t blockers_ = 1;  // the first is whoever plans it
   std::vector<ref<command>> successors_;
-  std::vector<position> follows_;    // in streams
-  std::vector<position> wait_list_;  // for event::get_wait_list
-  std::vector<position> overlaps_;   // earlier host accesses of the same thread
-  std::thread::id thread_;           // of a host access
+  std::vector<position> follows_;     // in streams
+  std::vector<position> wait_list_;   // for event::get_wait_list
+  std::vector<position> overlaps_;    // earlier host accesses of the same thread
+  std::vector<ref<command>> inputs_;  // that write what it reads
+  std::thread::id thread_;            // of a host access
   ref<command> next_ready_;
   command* older_ = nullptr;  // among the lane's held commands
   command* newer_ = nullptr;
-  std::uint64_t number_ = 0;  // there, from 1; 0 if it is the runtime's own
+  std::uint64_t number_ = 0;            // there, from 1; 0 if it is the runtime's own
+  command* older_unsettled_ = nullptr;  // among all that are released and not yet settled
+  command* newer_unsettled_ = nullptr;
 };
 
 }  // namespace spoke::runtime

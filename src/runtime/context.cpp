@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/errors.hpp"
+#include "runtime/forked_child.hpp"
 #include "runtime/interop/backends.hpp"
 #include "runtime/release_at_exit.hpp"
 
@@ -27,6 +28,7 @@ std::vector<abi::device*> distinct_members(abi::list<abi::device*> devices) {
 
 std::unique_ptr<backend::context> create_native(const std::vector<abi::device*>& members,
                                                 const backend::foreign* adopted) {
+  require_driver(members.front()->owner);
   std::vector<backend::device*> natives;
   natives.reserve(members.size());
   for (abi::device* device : members) natives.push_back(&device->native);
@@ -46,6 +48,18 @@ context::context(abi::list<abi::device*> devices, user_function on_errors,
       usm_(*this) {
   for (abi::device* device : devices_)
     kernels_.push_back(std::make_unique<kernel_table>(*native_, device->native));
+}
+
+kernel_table& context::kernels(const abi::device& device) const {
+  require_driver(device.owner);
+  return *kernels_[index_of(device)];
+}
+
+void context::recover_from_fork() {
+  const abi::platform& owner = platform_of(*this);
+  if (!owner.is_lost_to_fork) return;
+  ++references;  // so that its kernels are never given back to the driver
+  std::construct_at(&native_, context_for_child(owner));
 }
 
 std::size_t context::index_of(const abi::device& device) const {

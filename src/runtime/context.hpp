@@ -27,16 +27,18 @@ class context final : public object_with_properties {
 
   // Both throw unless the device is a member or descends from one, whose kernels it shares.
   void require(const abi::device& device) const { index_of(device); }
-  kernel_table& kernels(const abi::device& device) const { return *kernels_[index_of(device)]; }
+  kernel_table& kernels(const abi::device& device) const;
 
  private:
   std::size_t index_of(const abi::device& device) const;
+  void recover_from_fork();
 
   std::vector<abi::device*> devices_;
   user_function on_errors_;
   std::unique_ptr<backend::context> native_;
   std::vector<std::unique_ptr<kernel_table>> kernels_;
   usm_table usm_;
+  fork_hook forked_{[this] { recover_from_fork(); }};
 };
 
 }  // namespace spoke::runtime

@@ -10,6 +10,7 @@
 #include "runtime/image_limits.hpp"
 #include "runtime/sub_devices.hpp"
 #include "support/error.hpp"
+#include "support/fork.hpp"
 #include "support/text.hpp"
 
 namespace spoke::abi {
@@ -93,7 +94,7 @@ std::string extensions_of_all(const std::vector<device*>& devices) {
 // Keeps one copy of each text until the process ends.
 const char* keep(std::string text) {
   struct texts {
-    std::mutex mutex;
+    fork_safe_mutex mutex;
     std::set<std::string> kept;
   };
   static texts& all = *new texts;

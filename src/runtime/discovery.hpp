@@ -8,13 +8,19 @@
 #include <sycl/abi/devices.hpp>
 
 #include "backend/device.hpp"
+#include "support/fork.hpp"
 
 struct spoke::abi::platform {
   std::unique_ptr<backend::platform> native;
   std::uint32_t backend_id = 0;  // a sycl::backend
   std::vector<device*> devices;
 
-  std::mutex mutex;  // guards what follows
+  bool is_lost_to_fork = false;
+  // It is older than the hooks of the platform's contexts and lanes, which read the flag.
+  fork_hook forked{
+      [this] { is_lost_to_fork = native->info().backend != backend::api::native_cpu; }};
+
+  fork_safe_mutex mutex;  // guards what follows
   object* default_context = nullptr;
 };
 

@@ -1,5 +1,6 @@
 // An event is a position in a lane, or a command.
 #include "runtime/errors.hpp"
+#include "runtime/forked_child.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/interop/foreign_events.hpp"
 
@@ -35,7 +36,11 @@ event new_finished_event() noexcept {
 
 void wait_for_event(event which) {
   if (which.source == nullptr) return;
-  at_boundary([&] { as<runtime::timeline>(which.source).wait(which.ticket); });
+  at_boundary([&] {
+    if (const lane* owner = lane_of(which)) runtime::require_driver(owner->device().owner);
+    if (const command* node = command_of(which)) runtime::graph::refuse_endless_wait(*node);
+    as<runtime::timeline>(which.source).wait(which.ticket);
+  });
 }
 
 void report_errors_of_event(event which) {
@@ -69,6 +74,7 @@ std::uint64_t time_of(event which, event_time time) {
       fail(error_kind::invalid,
            "this event has no profiling information. Construct its queue with "
            "property::queue::enable_profiling.");
+    runtime::require_driver(node->owner()->device().owner);
     return node->time_of(time);
   });
 }

@@ -1,23 +1,21 @@
 #include "runtime/exit_rescue.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <mutex>
 #include <unordered_set>
 #include <vector>
 
 #include "runtime/errors.hpp"
-#include "runtime/host_threads.hpp"
 #include "runtime/storage.hpp"
+#include "support/fork.hpp"
+#include "support/shutdown.hpp"
 
 namespace spoke::runtime {
 namespace {
 
 struct registry {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::unordered_set<storage*> members;
-  pid_t process = getpid();
+  fork_hook forked{[this] { members.clear(); }};  // a child cannot use the drivers
 };
 
 void rescue_all();
@@ -25,7 +23,7 @@ void rescue_all();
 // Made after the drivers have started, so that the rescue comes before they shut down.
 registry& the_registry() {
   static registry& instance = *[] {
-    std::atexit(rescue_all);
+    at_shutdown(shutdown_step::rescue_buffers, rescue_all);
     return new registry;
   }();
   return instance;
@@ -41,8 +39,6 @@ std::vector<ref<storage>> living_members() {
 
 // Only starts the copies: a live host accessor may hold them back for ever.
 void rescue_all() {
-  if (getpid() != the_registry().process) return;  // a forked child cannot use the drivers
-  finish_host_jobs();
   for (const ref<storage>& each : living_members()) {
     try {
       graph edit;

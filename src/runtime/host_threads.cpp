@@ -1,19 +1,29 @@
 #include "runtime/host_threads.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <system_error>
 #include <thread>
 
 #include "runtime/errors.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::runtime {
 namespace {
 
 constexpr std::chrono::seconds idle_lifetime{5};
 
+// Past this many running jobs, further ones wait their turn. If none gets one for a while, the
+// running ones may be waiting for them, so the limit doubles.
+constexpr std::size_t usual_limit = 256;
+constexpr std::size_t final_limit = 16384;
+constexpr std::chrono::milliseconds stall{100};
+
+thread_local bool is_pool_thread = false;
 thread_local bool in_job_to_finish = false;
 
 class thread_pool {
@@ -26,9 +36,10 @@ class thread_pool {
     while (threads_ == 0 && !jobs_.empty()) run_next(lock);
   }
 
-  void finish() {
+  bool finish(std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
-    finished_.wait(lock, [&] { return to_finish_ <= (in_job_to_finish ? 1U : 0U); });
+    return finished_.wait_for(lock, patience,
+                              [&] { return to_finish_ <= (in_job_to_finish ? 1U : 0U); });
   }
 
  private:
@@ -43,18 +54,51 @@ class thread_pool {
     if (jobs_.empty()) return;
     if (free_ > 0) {
       posted_.notify_one();
-    } else if (threads_ < max_host_threads) {
-      try {
-        std::thread([this] { serve(); }).detach();
-      } catch (const std::system_error&) {
-        return;  // the threads that exist, or else the caller, run the job
-      }
+    } else if (threads_ < limit_) {
+      if (!start_thread(&thread_pool::serve)) return;
       ++threads_;
       ++free_;
+    } else if (!is_watched_ && threads_ < final_limit) {
+      is_watched_ = start_thread(&thread_pool::watch_for_stall);
     }
   }
 
+  bool start_thread(void (thread_pool::*body)()) try {
+    std::thread(body, this).detach();
+    return true;
+  } catch (const std::system_error&) {
+    return false;  // the threads that exist, or else the caller, run the job
+  }
+
+  void watch_for_stall() {
+    std::unique_lock lock(mutex_);
+    while (!jobs_.empty()) {
+      const std::size_t before = jobs_started_;
+      lock.unlock();
+      std::this_thread::sleep_for(stall);
+      lock.lock();
+      if (jobs_started_ == before) limit_ = std::min(2 * threads_, final_limit);
+      provide_thread();
+    }
+    limit_ = usual_limit;
+    is_watched_ = false;
+  }
+
+  // Nothing is destroyed: a lost thread may have been halfway through changing it.
+  void forget_jobs() {
+    std::construct_at(&mutex_);
+    std::construct_at(&posted_);
+    std::construct_at(&finished_);
+    std::construct_at(&jobs_);
+    threads_ = is_pool_thread ? 1 : 0;
+    to_finish_ = in_job_to_finish ? 1 : 0;
+    free_ = 0;
+    limit_ = usual_limit;
+    is_watched_ = false;
+  }
+
   void serve() {
+    is_pool_thread = true;
     std::unique_lock lock(mutex_);
     while (posted_.wait_for(lock, idle_lifetime, [&] { return !jobs_.empty(); })) {
       --free_;
@@ -68,6 +112,7 @@ class thread_pool {
   void run_next(std::unique_lock<std::mutex>& lock) {
     job next = std::move(jobs_.front());
     jobs_.pop_front();
+    ++jobs_started_;
     provide_thread();
     lock.unlock();
     in_job_to_finish = next.duty == at_exit::finish;
@@ -89,6 +134,10 @@ class thread_pool {
   std::size_t threads_ = 0;
   std::size_t free_ = 0;
   std::size_t to_finish_ = 0;
+  std::size_t jobs_started_ = 0;
+  std::size_t limit_ = usual_limit;
+  bool is_watched_ = false;
+  fork_hook forked_{[this] { forget_jobs(); }};
 };
 
 thread_pool& the_pool() {
@@ -102,6 +151,6 @@ void run_on_host_thread(std::function<void()> job, at_exit duty) {
   the_pool().post(std::move(job), duty);
 }
 
-void finish_host_jobs() { the_pool().finish(); }
+bool finish_host_jobs(std::chrono::milliseconds patience) { return the_pool().finish(patience); }
 
 }  // namespace spoke::runtime

@@ -1,21 +1,18 @@
 // The threads that run host tasks and wait for devices. They start on demand and end when idle.
 #pragma once
 
-#include <cstddef>
+#include <chrono>
 #include <functional>
 
 namespace spoke::runtime {
 
 enum class at_exit : bool { abandon, finish };
 
-// Past this many running jobs, further ones wait their turn.
-inline constexpr std::size_t max_host_threads = 256;
-
 // A job may block without holding up the others. If the system gives no thread at all, the caller
 // runs it.
 void run_on_host_thread(std::function<void()> job, at_exit duty = at_exit::finish);
 
-// Waits for the jobs that are to finish at exit, but for the caller's own.
-void finish_host_jobs();
+// Waits for the jobs that are to finish at exit, but for the caller's own. False if some are left.
+bool finish_host_jobs(std::chrono::milliseconds patience);
 
 }  // namespace spoke::runtime

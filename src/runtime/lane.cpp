@@ -1,42 +1,48 @@
 #include "runtime/lane.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
+#include <chrono>
+#include <thread>
 #include <unordered_set>
 
 #include "runtime/errors.hpp"
+#include "runtime/forked_child.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/interop/shared_lane.hpp"
 #include "runtime/kernels/linkage.hpp"
 #include "runtime/launch_limits.hpp"
+#include "runtime/library_unloading.hpp"
+#include "support/shutdown.hpp"
 
 namespace spoke::runtime {
 namespace {
 
 struct registry {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::unordered_set<lane*> lanes;
-  pid_t process = getpid();
 };
 
-void finish_work_at_exit();
+void finish_host_work() {
+  graph::finish_at_exit();
+  for (const ref<lane>& each : lane::all_of(nullptr))
+    if (each->device().owner.native->info().backend == backend::api::native_cpu)
+      each->wait_for_device();
+}
+
+void finish_device_work() {
+  for (const ref<lane>& each : lane::all_of(nullptr)) each->wait_for_device();
+}
 
 // Made after the drivers have started, so that work is finished before they shut down.
 registry& the_registry() {
   static registry& instance = *[] {
-    std::atexit(finish_work_at_exit);
+    at_shutdown(shutdown_step::finish_host_work, finish_host_work);
+    at_shutdown(shutdown_step::finish_device_work, finish_device_work);
+    before_unloading(wait_for_functions_of_library);
     return new registry;
   }();
   return instance;
-}
-
-void finish_work_at_exit() {
-  if (getpid() != the_registry().process) return;  // a forked child has none of the threads
-  finish_host_jobs();
-  for (const ref<lane>& each : lane::all_of(nullptr)) each->wait_for_device();
 }
 
 extent to_extent(const std::size_t (&sizes)[3]) { return {sizes[0], sizes[1], sizes[2]}; }
@@ -70,14 +76,21 @@ lane::~lane() {
 
 std::vector<ref<lane>> lane::all_of(const context* owner) {
   std::vector<ref<lane>> found;
-  const std::lock_guard lock(the_registry().mutex);
+  std::vector<link> ending;  // whoever destroys them waits for their work
+  std::unique_lock lock(the_registry().mutex);
   for (lane* each : the_registry().lanes) {
     if (owner != nullptr && &each->owner() != owner) continue;
     if (retain_if_alive(*each))
       found.push_back(ref<lane>::adopt(each));
     else
-      each->wait_for_device();
+      ending.push_back(each->self_);
   }
+  for (const link& each : ending)
+    while (*each != nullptr && !(*each)->reached((*each)->last_ticket())) {
+      lock.unlock();
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+      lock.lock();
+    }
   return found;
 }
 
@@ -96,6 +109,7 @@ const loaded_kernel& lane::code_for(const abi::kernel& kernel, const abi::launch
 
 device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const void* closure,
                           const constant_values* values) {
+  require_driver(device_.owner);
   if (is_empty(launch)) {
     check_aspects(kernel, program_of(kernel)->aspects & ~aspects_, device_.info);
     return {};
@@ -215,10 +229,31 @@ void lane::add_error(std::exception_ptr failure) {
 }
 
 std::vector<std::exception_ptr> lane::take_errors() {
+  const std::vector<error> of_stream = stream_->take_errors();
   const std::lock_guard lock(errors_mutex_);
-  for (const error& failure : stream_->take_errors())
+  for (const error& failure : of_stream)
     errors_.push_back(to_sycl_exception(failure, owner_.get()));
   return std::exchange(errors_, {});
+}
+
+// What other threads may have been changing is replaced without being destroyed.
+void lane::recover_from_fork() {
+  is_inherited_ = true;
+  std::construct_at(&enqueue_mutex_);
+  std::construct_at(&dependencies_);
+  std::construct_at(&waiting_for_ticket_);
+  watched_ = false;
+  if (!device_.owner.is_lost_to_fork) return;
+  ++references;  // so that nothing of it is ever given back to the driver
+  std::construct_at(&stream_, stream_for_child(device_.owner));
+  origin_ = origin::own;
+  is_shared_ = false;
+}
+
+void lane::report_last_errors() {
+  if (!is_inherited_ || on_errors_ || owner_->on_errors()) return report_errors();
+  for (const std::exception_ptr& failure : take_errors())
+    print_failure("asynchronous error on a queue of the parent process", failure);
 }
 
 void lane::report_errors() {

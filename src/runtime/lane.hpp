@@ -15,6 +15,7 @@
 #include "runtime/context.hpp"
 #include "runtime/device_work.hpp"
 #include "runtime/timeline.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::backend {
 class stream_interop;
@@ -83,6 +84,9 @@ class lane final : public timeline {
   void add_error(std::exception_ptr failure);
   void report_errors();  // to the asynchronous handler
 
+  // As the queue goes. A child is not ended for the errors of a queue that it only inherited.
+  void report_last_errors();
+
   // The rest of the public members are in interop/shared_lane.cpp. These two may be null.
   backend::stream_interop* interop() const;
   foreign_events* as_foreign_events() const;
@@ -120,6 +124,7 @@ class lane final : public timeline {
   ticket with_stream(Function&& function);
   void remember_dependencies(ticket point, abi::list<abi::event> after);
   std::vector<std::exception_ptr> take_errors();
+  void recover_from_fork();
 
   ref<context> owner_;
   abi::device& device_;
@@ -139,7 +144,7 @@ class lane final : public timeline {
   std::atomic<ticket> last_{0};
   std::vector<std::pair<ticket, ticket>> dependencies_;  // of the first on the second
 
-  std::mutex errors_mutex_;
+  fork_safe_mutex errors_mutex_;
   std::vector<std::exception_ptr> errors_;
 
   // Leads to a lane without keeping it. Null, under the registry's lock, once the lane is gone.
@@ -155,8 +160,12 @@ class lane final : public timeline {
   std::uint64_t commands_entered_ = 0;
   std::multimap<ticket, ref<command>> waiting_for_ticket_;
   bool watched_ = false;
+  std::uint64_t left_at_stall_ = UINT64_MAX;  // how many commands had left when none would
   position code_released_;
   std::atomic<bool> has_kept_code_{false};
+
+  bool is_inherited_ = false;
+  fork_hook forked_{[this] { recover_from_fork(); }};
 };
 
 }  // namespace spoke::runtime

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #include <sycl/abi/object.hpp>
@@ -115,6 +116,9 @@ class user_function {
   }
 
   explicit operator bool() const noexcept { return callback_.call != nullptr; }
+  std::uintptr_t code() const noexcept {
+    return reinterpret_cast<std::uintptr_t>(callback_.destroy);
+  }
   void operator()(const void* argument) const { callback_.call(callback_.function, argument); }
 
  private:

@@ -3,6 +3,7 @@
 
 #include "runtime/command_group.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/forked_child.hpp"
 #include "runtime/memory_command.hpp"
 
 namespace spoke::runtime {
@@ -26,7 +27,7 @@ struct queue final : object_with_properties {
     try {
       work->abandon();
       if (work->references.load(std::memory_order_acquire) == 1) work->wait_for_device();
-      work->report_errors();
+      work->report_last_errors();
     } catch (...) {
       print_failure("an async_handler threw as its queue was destroyed", std::current_exception());
     }
@@ -68,12 +69,8 @@ const queue_facts& facts_of(object* queue) noexcept {
 void wait_for_queue(object* queue) {
   at_boundary([&] {
     runtime::lane& work = lane_of(queue);
-    const runtime::command* task =
-        work.holds_commands() ? runtime::command::current_task() : nullptr;
-    if (task != nullptr && task->owner() == &work)
-      fail(error_kind::invalid,
-           "a host task waited for its own queue, which would wait for the task. Wait for the "
-           "events that it needs instead.");
+    runtime::require_driver(work.device().owner);
+    if (work.holds_commands()) runtime::graph::refuse_endless_wait(work);
     if (work.is_shared()) work.cover_foreign_work();
     work.wait_for_all();
     if (work.has_kept_code()) runtime::graph::wait_for_kept_code(work);

@@ -44,12 +44,24 @@ class storage::graph_planner final : public access_tracker::planner {
     else
       node->work = copy_work{{memory_.address(to) + bytes.begin, layout},
                              {memory_.address(from) + bytes.begin, layout}};
+    node->is_transfer = true;
+    node->has_reader = user_ != nullptr && user_->can_report_loss();
+    node->will_read_result_of(after);
     edit_.depend(*node, after);
     edit_.release(*node);
     return position(node.get());
   }
 
   void depend_on(const position& earlier) override { edit_.depend(*user_, earlier); }
+
+  void note_source(const position& writer) override {
+    if (user_ != nullptr) user_->will_read_result_of(writer);
+  }
+
+  bool has_failed(const position& copy) override {
+    const command* node = copy.source ? copy.source->as_command() : nullptr;
+    return node != nullptr && node->has_lost_contents();
+  }
 
  private:
   bool reaches(place user, place peer) const {
@@ -79,8 +91,10 @@ storage::storage(std::size_t bytes, std::size_t alignment, abi::host_data use, c
 
 storage::~storage() {
   if (!devices_.empty()) cancel_rescue(*this);
-  for (const device_memory& memory : devices_)
-    if (!memory.native)
+  for (device_memory& memory : devices_)
+    if (memory.latest_user->device().owner.is_lost_to_fork)
+      std::construct_at(&memory.native);  // the driver cannot take it back
+    else if (!memory.native)
       memory.latest_user->owner().native().release(
           &memory.latest_user->device().native, backend::memory_kind::device, memory.first, bytes_);
   if (owns_host_ && !allocator_) release_host_memory(host_, bytes_);
@@ -156,8 +170,8 @@ void storage::add_device_memory(lane& user) {
   rescue_at_exit(*this);
 }
 
-void storage::fetch(graph& edit, interval bytes, place where) {
-  graph_planner plan(*this, edit, nullptr);
+void storage::fetch(graph& edit, interval bytes, place where, command* reader) {
+  graph_planner plan(*this, edit, reader);
   tracker_.fetch(bytes, where, plan);
 }
 
@@ -198,7 +212,7 @@ void plan_requirements(graph& edit, command& node, lane* user,
                        std::span<const requirement* const> needs, std::span<std::byte*> addresses) {
   for (const requirement* need : needs) need->memory->provide(user, need->writes);
   for (const requirement* need : needs)
-    if (need->reads) need->memory->fetch(edit, need->bytes, need->memory->place_of(user));
+    if (need->reads) need->memory->fetch(edit, need->bytes, need->memory->place_of(user), &node);
   for (std::size_t i = 0; i < needs.size(); ++i) {
     storage& memory = *needs[i]->memory;
     const place where = memory.place_of(user);
@@ -209,13 +223,33 @@ void plan_requirements(graph& edit, command& node, lane* user,
 
 host_access::host_access(const requirement& need)
     : node_(make<command>(command::kind::host_access, nullptr)) {
-  {
-    graph edit;
-    const requirement* const needs[] = {&need};
-    plan_requirements(edit, *node_, nullptr, needs, {&address_, 1});
-    edit.release(*node_);
+  if (!plan(need, false)) {
+    // Writing outdates the devices' copies, so make sure first that the contents can be read.
+    {
+      const host_access reading({need.memory, need.bytes});
+    }
+    plan(need, true);
   }
   graph::wait_for_host_access(*node_);
+  if (const error* loss = node_->loss()) {
+    graph().end_host_access(*node_);
+    throw error(*loss);
+  }
+}
+
+bool host_access::plan(const requirement& need, bool is_checked) {
+  graph edit;
+  if (!is_checked && need.reads && need.writes && need.memory->is_on_a_device()) return false;
+  const requirement* const needs[] = {&need};
+  plan_requirements(edit, *node_, nullptr, needs, {&address_, 1});
+  if (edit.current_task_holds_back([&](const command& each) { return &each == node_.get(); })) {
+    edit.withdraw_host_access(*node_);
+    fail(error_kind::invalid,
+         "a host task made a host accessor that would wait for the task itself. Give the task an "
+         "accessor of its command group instead.");
+  }
+  edit.release(*node_);
+  return true;
 }
 
 }  // namespace spoke::runtime

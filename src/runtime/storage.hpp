@@ -33,7 +33,7 @@ class storage final : public object_with_properties {
   place place_of(const lane* user) const;
 
   // As access_tracker's, at a place that has been provided.
-  void fetch(graph& edit, interval bytes, place where);
+  void fetch(graph& edit, interval bytes, place where, command* reader = nullptr);
   void record(graph& edit, interval bytes, place where, bool writes, command& user);
 
   // Starts the copies that leave the host with all of the contents.
@@ -42,6 +42,11 @@ class storage final : public object_with_properties {
   std::byte* address(place where) const;
   std::size_t size() const { return bytes_; }
   bool written() const { return written_; }
+  bool is_on_a_device() const { return !devices_.empty(); }
+  std::vector<position> users() const { return tracker_.users(); }
+
+  // An address in the binary whose functions it holds, or 0.
+  std::uintptr_t user_code() const { return allocator_ ? allocator_.code() : owner_.code(); }
 
   // The queue of a command that wrote the contents or has read them since, if there is one.
   lane* latest_queue() const;
@@ -118,7 +123,8 @@ struct requirement {
 void plan_requirements(graph& edit, command& node, lane* user,
                        std::span<const requirement* const> needs, std::span<std::byte*> addresses);
 
-// The host's right to use part of a buffer. The constructor waits for it.
+// The host's right to use part of a buffer. The constructor waits for it, and throws if the
+// contents cannot be had.
 class host_access {
  public:
   explicit host_access(const requirement& need);
@@ -128,6 +134,8 @@ class host_access {
   std::byte* storage_address() const { return address_; }
 
  private:
+  bool plan(const requirement& need, bool is_checked);
+
   ref<command> node_;
   std::byte* address_ = nullptr;
 };

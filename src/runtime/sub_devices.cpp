@@ -7,6 +7,8 @@
 #include <sycl/info.hpp>
 
 #include "runtime/errors.hpp"
+#include "runtime/forked_child.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -41,7 +43,7 @@ struct partition {
 };
 
 struct partitions {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::deque<partition> made;
 };
 
@@ -66,6 +68,7 @@ abi::list<abi::device*> find_or_make(abi::device& parent, const partition_rule& 
     if (!each.is_adopted && each.parent == &parent && each.rule == rule)
       return {each.listed.data(), each.listed.size()};
 
+  require_driver(parent.owner);
   made.push_back({&parent, rule, parent.native.partition(rule)});
   return list_parts(made.back(), parent);
 }

@@ -9,6 +9,8 @@
 
 #include <sycl/abi/memory.hpp>
 
+#include "support/fork.hpp"
+
 namespace spoke::runtime {
 
 class context;
@@ -45,10 +47,11 @@ class usm_table {
   void release_retired();
 
   context& owner_;
-  std::mutex mutex_;
+  fork_safe_mutex mutex_;
   std::map<std::uintptr_t, allocation, std::greater<>> allocations_;
   std::vector<allocation> retired_;
   bool releasing_retired_ = false;
+  fork_hook forked_{[this] { releasing_retired_ = false; }};
 };
 
 }  // namespace spoke::runtime

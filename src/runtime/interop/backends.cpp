@@ -4,11 +4,14 @@
 
 #include <sycl/backend.hpp>
 
+#include "runtime/forked_child.hpp"
+
 namespace spoke::runtime {
 namespace {
 
 template <typename Interop, typename Object>
 Interop& require_interop(Object& object, const abi::platform& owner) {
+  require_driver(owner);
   if (auto* found = dynamic_cast<Interop*>(&object)) return *found;
   fail(error_kind::feature_not_supported, "the {} backend has no native handles.",
        backend_name(owner.backend_id));
@@ -26,6 +29,7 @@ void require_backend(std::uint32_t backend, const abi::platform& owner, std::str
     fail(error_kind::backend_mismatch,
          "{} belongs to the {} backend, but was used with handles of {}. Check get_backend first.",
          what, backend_name(owner.backend_id), backend_name(backend));
+  require_driver(owner);
 }
 
 backend::platform_interop& interop_of(const abi::platform& owner) {

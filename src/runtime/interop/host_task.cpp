@@ -53,7 +53,7 @@ void plan_interop_task(graph& edit, command& node, std::span<accessor* const> ac
   }
   const user_mutex_plan locking(edit, queue, nullptr, needs, after);
   for (std::size_t i = 0; i < needs.size(); ++i)
-    if (needs[i]->reads) needs[i]->memory->fetch(edit, needs[i]->bytes, places[i]);
+    if (needs[i]->reads) needs[i]->memory->fetch(edit, needs[i]->bytes, places[i], &node);
 
   std::vector<abi::task_state::use> uses;
   for (std::size_t i = 0; i < accessors.size(); ++i) {

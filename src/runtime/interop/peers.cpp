@@ -7,12 +7,14 @@
 #include <sycl/abi/interop.hpp>
 
 #include "runtime/errors.hpp"
+#include "runtime/forked_child.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::runtime {
 namespace {
 
 struct registry {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::set<std::pair<const abi::device*, const abi::device*>> enabled;
 };
 
@@ -32,6 +34,7 @@ void require_one_platform(const abi::device& user, const abi::device& peer) {
 void set_access(abi::device& user, abi::device& peer, bool enabled) {
   if (&user == &peer) return;
   require_one_platform(user, peer);
+  require_driver(user.owner);
   if (enabled && !user.native.support_for_peer(peer.native).access)
     fail(error_kind::feature_not_supported,
          "'{}' cannot access the memory of '{}'. Ask ext_oneapi_can_access_peer first; copies work "

@@ -4,15 +4,19 @@
 #include <elf.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <string_view>
+#include <thread>
 
 #include "runtime/kernels/digest.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/fork.hpp"
 #include "support/shared_library.hpp"
+#include "support/shutdown.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -59,6 +63,34 @@ struct reply {
 // may still launch new kernels. Those go to a second LLVM, in a loader namespace of its own.
 std::atomic<bool> is_exiting = false;
 
+// Neither a fork nor LLVM's destructors may come in the middle of one.
+class compilation {
+ public:
+  compilation() {
+    ++running;
+    is_here = true;
+    at_shutdown(shutdown_step::stop_compiling, wait_for_all);
+  }
+  compilation(const compilation&) = delete;
+
+  // It may have made more static objects, and the wait must come before their destructors.
+  ~compilation() {
+    at_shutdown(shutdown_step::stop_compiling, wait_for_all);
+    is_here = false;
+    --running;
+  }
+
+ private:
+  static void wait_for_all() {
+    is_exiting = true;
+    while (running > (is_here ? 1 : 0)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+
+  static inline std::atomic<int> running = 0;
+  static inline thread_local bool is_here = false;
+  fork_delay delay_;
+};
+
 // PoCL makes its LLVM and clang global, and their templates would take the place of our LLVM's.
 bool has_global_llvm() { return dlsym(RTLD_DEFAULT, "LLVMContextCreate") != nullptr; }
 
@@ -86,6 +118,7 @@ std::optional<std::string> compiler_library::identity() const {
 
 compiled_kernel compiler_library::compile(const compile_request& request,
                                           const link_request* link) const {
+  const compilation guard;
   const bool needs_own_copy = is_exiting.load() || has_global_llvm();
   const char* const symbol = link != nullptr ? "spoke_link_and_compile" : "spoke_compile";
   void* entry = nullptr;
@@ -107,8 +140,6 @@ compiled_kernel compiler_library::compile(const compile_request& request,
                                       *link, request, answer->result, answer->message)
                                 : reinterpret_cast<decltype(&spoke_compile)>(entry)(
                                       request, answer->result, answer->message);
-  // Any compilation may have made more static objects, and this must run before their destructors.
-  std::atexit([] { is_exiting.store(true); });
   if (!has_compiled)
     fail(answer->result.lacks_aspect ? error_kind::kernel_not_supported : error_kind::build,
          "cannot compile kernel '{}' for {}: {}", request.source_name, request.target.architecture,

@@ -13,6 +13,8 @@
 
 #include <fmt/core.h>
 
+#include "support/fork.hpp"
+
 namespace spoke::runtime {
 namespace {
 
@@ -22,9 +24,10 @@ struct definition {
 };
 
 struct registry {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::vector<const abi::image*> images;
   std::atomic<std::uint64_t> generation = 0;
+  std::atomic<void (*)(const abi::image&)> wait_to_unload = nullptr;
 
   // Both are filled on demand.
   std::unordered_map<std::string_view, std::vector<definition>> definitions;
@@ -125,6 +128,8 @@ std::shared_ptr<const program> program_of(const abi::kernel& kernel) {
   return linked;
 }
 
+void before_unloading(void (*wait)(const abi::image&)) { the_registry().wait_to_unload = wait; }
+
 std::uint64_t registry_generation() { return the_registry().generation.load(); }
 
 std::vector<const abi::kernel*> registered_kernels() {
@@ -148,6 +153,7 @@ void __spoke_register_image(const spoke::abi::image* image) noexcept {
 
 void __spoke_unregister_image(const spoke::abi::image* image) noexcept {
   auto& known = spoke::runtime::the_registry();
+  if (const auto wait = known.wait_to_unload.load()) wait(*image);
   const std::lock_guard lock(known.mutex);
   std::erase(known.images, image);
   known.note_change();

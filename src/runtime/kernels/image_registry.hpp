@@ -42,6 +42,9 @@ struct program {
 
 std::shared_ptr<const program> program_of(const abi::kernel& kernel);
 
+// `wait` is called before an image leaves, with no lock held.
+void before_unloading(void (*wait)(const abi::image&));
+
 // Changes whenever an image comes or goes.
 std::uint64_t registry_generation();
 
