@@ -25,6 +25,10 @@ struct cpu_frame {
   void* scratch;
   const char* failure;  // starts null; a work-item that fails stores its message here
   std::uint64_t local_bytes;
+
+  // A launch that moves more than this may store past the cache. If it is less than the maximum,
+  // the caller of the entry follows it with a store fence.
+  std::uint64_t cached_bytes = UINT64_MAX;
 };
 
 // Runs the units [first, last), which is not empty: linear work-group ids of an nd_range, linear

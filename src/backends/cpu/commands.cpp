@@ -6,6 +6,7 @@
 #include <cstring>
 #include <functional>
 
+#include "backends/cpu/cached_bytes.hpp"
 #include "backends/cpu/threads.hpp"
 
 namespace spoke::cpu {
@@ -46,6 +47,7 @@ kernel_command::kernel_command(const backend::launch& work, std::uint32_t thread
     plan_ =
         divide(volume(work.global_size), properties.instructions_per_item, cpu_max_width, threads);
   }
+  if (!plan_.is_short) frame_.cached_bytes = cached_bytes(threads);
   const std::size_t local = work.local_memory_bytes + properties.reserved_local_bytes;
   local_bytes_ = (local + cpu_memory_alignment - 1) / cpu_memory_alignment * cpu_memory_alignment;
   workspace_bytes_ = cpu_workspace_bytes(properties, volume(frame_.local_size));
@@ -74,6 +76,7 @@ void kernel_command::run(std::uint64_t first, std::uint64_t last) noexcept {
   }
   const default_float_modes modes;
   code_->entry()(closure_, &frame_, first, last, memory, memory + local_bytes_);
+  if (frame_.cached_bytes != UINT64_MAX) _mm_sfence();
 }
 
 copy_command::copy_command(void* to, const void* from, std::size_t bytes, std::uint32_t threads)
