@@ -60,6 +60,7 @@ endif()
 add_subdirectory(src/runtime/kernels)
 add_subdirectory(src/runtime)
 add_subdirectory(src/compiler)
+add_subdirectory(src/runtime/sources)  # after the compiler, whose clang it runs
 add_subdirectory(cli)
 
 include(cmake/precompile.cmake)

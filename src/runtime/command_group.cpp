@@ -66,6 +66,7 @@ command_group::command_group(runtime::lane& target) : lane_(target) {}
 
 command_group::~command_group() {
   for (const event& each : after_) release(each.source);
+  if (setup_ != nullptr) std::destroy_at(setup_);
 }
 
 void command_group::add_dependencies(list<event> events) {
@@ -99,7 +100,9 @@ void command_group::set_kernel(const kernel& code, const launch& shape, const vo
 }
 
 runtime::kernel_setup& command_group::setup() {
-  if (!setup_) setup_ = std::make_unique<runtime::kernel_setup>(lane_, secondary_);
+  if (setup_ == nullptr)
+    setup_ = std::pmr::polymorphic_allocator<>(&arena_).new_object<runtime::kernel_setup>(
+        lane_, secondary_, arena_);
   return *setup_;
 }
 
@@ -112,6 +115,19 @@ void command_group::set_kernel_object(runtime::kernel& code, const launch& shape
 
 // Comes last, as arguments may be set after the kernel.
 void command_group::prepare_kernel_object() {
+  const runtime::kernel_signature* signature = setup_->signature();
+  if (signature == nullptr) return prepare_native_kernel();
+  const kernel& entry = *signature->entry;
+  closure_ = static_cast<std::byte*>(arena_.allocate(entry.closure_size));
+  const launch shape = setup_->bind(closure_);
+  for (const auto& [index, given] : setup_->arguments())
+    if (given.kind == argument_kind::accessor && given.data != nullptr)
+      patches_.push_back(
+          {signature->places[index].offset, index_of(static_cast<const object*>(given.data))});
+  work_ = lane_.prepare(entry, shape, closure_, &setup_->kernel_object()->values());
+}
+
+void command_group::prepare_native_kernel() {
   const runtime::kernel_setup::packed_arguments packed = setup_->pack();
   closure_ = keep_bytes(packed.closure.data(), packed.closure.size());
   for (const auto& [offset, accessor] : packed.buffers)
@@ -126,7 +142,7 @@ void command_group::prepare_kernel_object() {
 runtime::device_work command_group::prepare_on(runtime::lane& target, const kernel& code,
                                                const launch& shape) {
   return target.prepare(code, shape, closure_,
-                        setup_ ? &setup_->values_for(code, target) : nullptr);
+                        setup_ != nullptr ? &setup_->values_for(code, target) : nullptr);
 }
 
 runtime::device_work command_group::prepare_or_fall_back(const kernel& code, const launch& shape) {
@@ -211,7 +227,7 @@ event command_group::submit_interop_task() {
 }
 
 event command_group::submit() {
-  if (setup_ && setup_->kernel_object() != nullptr) prepare_kernel_object();
+  if (setup_ != nullptr && setup_->kernel_object() != nullptr) prepare_kernel_object();
   if (!uses_.empty() || function_ || logs_) return submit_to_graph();
   if (action_ == action::memory) work_ = runtime::work_for(memory_);
   return runtime::submit_work(*chosen_, {after_.data(), after_.size()}, work_);

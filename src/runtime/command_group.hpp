@@ -59,6 +59,7 @@ struct spoke::abi::command_group {
 
   void refuse_second_action(const char* second) const;
   void prepare_kernel_object();
+  void prepare_native_kernel();
   runtime::device_work prepare_on(runtime::lane& target, const kernel& code, const launch& shape);
   runtime::device_work prepare_or_fall_back(const kernel& code, const launch& shape);
   std::byte* keep_bytes(const void* bytes, std::size_t size);
@@ -84,7 +85,7 @@ struct spoke::abi::command_group {
   std::pmr::vector<patch> patches_{&arena_};
   std::pmr::vector<std::size_t> stream_offsets_{&arena_};  // in the closure
   runtime::ref<runtime::stream_logs> logs_;
-  std::unique_ptr<runtime::kernel_setup> setup_;  // null for most kernels
+  runtime::kernel_setup* setup_ = nullptr;  // in the arena; most kernels have none
   memory_command memory_{};
   runtime::user_function function_;  // the host task, or the owner of a copy's memory
 };

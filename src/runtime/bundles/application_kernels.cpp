@@ -134,6 +134,7 @@ class catalogue {
     all().by_address.clear();
     for (const abi::kernel* entry : registered_kernels()) {
       const abi::kernel_details* details = details_of(*entry);
+      if (details != nullptr && details->name_tag == nullptr) continue;  // given at run time
       record& kept =
           all().records[{details != nullptr ? details->name_tag : entry, entry->source_name}];
       if (!kept.image) kept.image = make<application_image>(entry->source_name);

@@ -18,7 +18,8 @@ bundle::bundle(context* owner, std::span<abi::device* const> devices, abi::bundl
   for (member& each : members) {
     if (!seen.insert(each.image.get()).second) continue;
     for (const ref<kernel_id>& id : each.image->kernels())
-      if (holders_.emplace(id.get(), members_.size()).second) ids_.push_back(id.get());
+      if (holders_.emplace(id.get(), members_.size()).second)
+        (id->is_listed() ? ids_ : unlisted_ids_).push_back(id.get());
     hash += reinterpret_cast<std::uintptr_t>(each.image.get());
     images_.push_back(each.image.get());
     members_.push_back(std::move(each));
@@ -67,7 +68,8 @@ kernel::kernel(bundle& source, kernel_id& id) : source_(&source), id_(&id) {
          "the kernel bundle does not contain kernel '{}'. Name the kernel when you get the "
          "bundle, or check with has_kernel first.",
          id.name());
-  code_ = holder->image->open(source.owner(), id, *holder->values);
+  values_ = holder->values.get();
+  code_ = holder->image->open(source.owner(), id, *values_);
   attributes_ = code_->attributes();
   facts_ = {&source, &id, attributes_.c_str()};
 }

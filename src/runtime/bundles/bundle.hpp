@@ -32,6 +32,7 @@ class bundle final : public abi::object {
   const std::vector<abi::device*>& devices() const { return devices_; }
   const std::vector<member>& members() const { return members_; }
   const abi::bundle_facts& facts() const { return facts_; }
+  const std::vector<abi::object*>& unlisted_ids() const { return unlisted_ids_; }
 
   bool has_device(const abi::device& device) const;
   const member* holder_of(const kernel_id* id) const;  // null if there is none
@@ -47,6 +48,7 @@ class bundle final : public abi::object {
   std::vector<member> members_;
   std::vector<abi::object*> images_;
   std::vector<abi::object*> ids_;
+  std::vector<abi::object*> unlisted_ids_;
   std::unordered_map<const kernel_id*, std::size_t> holders_;
   abi::bundle_facts facts_{};
 
@@ -62,11 +64,13 @@ class kernel final : public abi::object {
   bundle& source() const { return *source_; }
   const kernel_id& id() const { return *id_; }
   const kernel_code& code() const { return *code_; }
+  const constant_values& values() const { return *values_; }
   const abi::kernel_facts& facts() const { return facts_; }
 
  private:
   ref<bundle> source_;
   ref<kernel_id> id_;
+  const constant_values* values_ = nullptr;
   std::unique_ptr<kernel_code> code_;
   std::string attributes_;
   abi::kernel_facts facts_;

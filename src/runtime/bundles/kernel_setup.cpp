@@ -1,5 +1,6 @@
 #include "runtime/bundles/kernel_setup.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "backend/arguments.hpp"
@@ -15,6 +16,12 @@ static_assert(static_cast<backend::argument_kind>(abi::argument_kind::accessor) 
                   backend::argument_kind::buffer &&
               static_cast<backend::argument_kind>(abi::argument_kind::local_memory) ==
                   backend::argument_kind::local_memory);
+
+constexpr std::size_t usual_argument_count = 12;
+
+bool is_value(abi::argument_kind kind) {
+  return kind == abi::argument_kind::value || kind >= abi::argument_kind::bytes;
+}
 
 [[noreturn]] void refuse_both_ways() {
   fail(error_kind::invalid,
@@ -68,9 +75,22 @@ const constant_values& kernel_setup::values_for(const abi::kernel& entry,
 void kernel_setup::set_argument(int index, const abi::argument& given) {
   if (index < 0)
     fail(error_kind::kernel_argument, "set_arg was given the index {}; indices start at 0.", index);
-  argument& kept = arguments_[index] = {given, {}};
-  if (given.kind == abi::argument_kind::value)
-    kept.value.assign(static_cast<const char*>(given.data), given.bytes);
+  indexed_argument kept{static_cast<std::uint32_t>(index), given};
+  if (is_value(given.kind) && given.bytes != 0) {
+    if (given.data == nullptr || given.bytes > UINT32_MAX)
+      fail(error_kind::kernel_argument,
+           "set_arg was given {} bytes at {} for the index {}. Give raw_kernel_arg the address "
+           "and the size of a value.",
+           given.bytes, given.data, index);
+    kept.given.data = std::memcpy(arguments_.get_allocator().resource()->allocate(given.bytes, 1),
+                                  given.data, given.bytes);
+  }
+  arguments_.reserve(usual_argument_count);
+  const auto place = std::ranges::lower_bound(arguments_, kept.index, {}, &indexed_argument::index);
+  if (place != arguments_.end() && place->index == kept.index)
+    *place = kept;
+  else
+    arguments_.insert(place, kept);
 }
 
 void kernel_setup::set_kernel(kernel& chosen, const abi::launch& shape,
@@ -86,10 +106,19 @@ void kernel_setup::set_kernel(kernel& chosen, const abi::launch& shape,
          "queue::get_context().",
          chosen.id().name());
   require_device(chosen.source(), chosen.id().name(), lane_.device());
-  if (!chosen.id().is_compatible(lane_.device())) refuse_device(chosen.id().name(), lane_.device());
+  // The launch of a kernel with a signature says what the device lacks.
+  signature_ = chosen.code().signature(&lane_.device());
+  if (signature_ == nullptr && !chosen.id().is_compatible(lane_.device()))
+    refuse_device(chosen.id().name(), lane_.device());
   kernel_ = ref(&chosen);
   shape_ = shape;
   offset_ = {offset[0], offset[1], offset[2]};
+}
+
+abi::launch kernel_setup::bind(std::byte* closure) const {
+  abi::launch shape = shape_;
+  bind_arguments(*signature_, arguments_, offset_, lane_.device().info, shape, closure);
+  return shape;
 }
 
 kernel_setup::packed_arguments kernel_setup::pack() const {
@@ -101,22 +130,23 @@ kernel_setup::packed_arguments kernel_setup::pack() const {
 
   const std::uint32_t count = kernel_->code().parameter_count();
   std::size_t position = 0;
-  for (const auto& [index, kept] : arguments_) {
+  for (const auto& [index, given] : arguments_) {
     if (index >= count)
       fail(error_kind::kernel_argument,
            "kernel '{}' has {} parameters, but was given an argument with the index {}.",
            kernel_->id().name(), count, index);
     const std::size_t offset = backend::offset_of_argument(position++);
-    const abi::argument& given = kept.given;
-    backend::packed_argument record{nullptr,     0,
-                                    index,       static_cast<backend::argument_kind>(given.kind),
-                                    given.bytes, packed.closure.size()};
+    const backend::argument_kind kind = is_value(given.kind)
+                                            ? backend::argument_kind::value
+                                            : static_cast<backend::argument_kind>(given.kind);
+    backend::packed_argument record{nullptr, 0, index, kind, given.bytes, packed.closure.size()};
     if (given.kind == abi::argument_kind::pointer) record.address = const_cast<void*>(given.data);
     if (given.kind == abi::argument_kind::accessor && given.data != nullptr)
       packed.buffers.push_back({offset, static_cast<const abi::object*>(given.data)});
     if (given.kind == abi::argument_kind::local_memory) packed.local_memory_bytes += given.bytes;
     std::memcpy(packed.closure.data() + offset, &record, sizeof record);
-    const auto value = std::as_bytes(std::span(kept.value));
+    const std::span value(static_cast<const std::byte*>(given.data),
+                          is_value(given.kind) ? given.bytes : 0);
     packed.closure.insert(packed.closure.end(), value.begin(), value.end());
   }
   return packed;

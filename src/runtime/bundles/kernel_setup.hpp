@@ -3,11 +3,12 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
-#include <string>
+#include <memory_resource>
+#include <span>
 #include <vector>
 
 #include "runtime/bundles/bundle.hpp"
+#include "runtime/bundles/kernel_signature.hpp"
 #include "runtime/lane.hpp"
 
 namespace spoke::runtime {
@@ -26,7 +27,9 @@ class kernel_setup {
     std::size_t local_memory_bytes = 0;
   };
 
-  kernel_setup(const lane& target, const lane* secondary) : lane_(target), secondary_(secondary) {}
+  // `arena` keeps the arguments, and frees them all at once.
+  kernel_setup(const lane& target, const lane* secondary, std::pmr::memory_resource& arena)
+      : lane_(target), secondary_(secondary), arguments_(&arena) {}
 
   void use_bundle(bundle& chosen);
   constant_values& own_values();  // throws if there is a bundle
@@ -38,25 +41,27 @@ class kernel_setup {
   void set_kernel(kernel& chosen, const abi::launch& shape, const std::size_t (&offset)[3]);
   kernel* kernel_object() const { return kernel_.get(); }
 
-  // Both need a kernel object. `closure` is a copy of what `pack` gave.
+  std::span<const indexed_argument> arguments() const { return arguments_; }
+
+  // Null unless the kernel object is of Spoke's own form. Then `bind` fills its closure.
+  const kernel_signature* signature() const { return signature_; }
+  abi::launch bind(std::byte* closure) const;
+
+  // Both need a native kernel object. `closure` is a copy of what `pack` gave.
   packed_arguments pack() const;
   device_work prepare(std::span<const std::byte> closure, std::size_t local_memory_bytes) const;
 
  private:
-  struct argument {
-    abi::argument given;
-    std::string value;
-  };
-
   const lane& lane_;
   const lane* secondary_;
   ref<bundle> bundle_;
   constant_values values_;
 
   ref<kernel> kernel_;
+  const kernel_signature* signature_ = nullptr;
   abi::launch shape_;
   extent offset_{};
-  std::map<std::uint32_t, argument> arguments_;
+  std::pmr::vector<indexed_argument> arguments_;  // sorted
 };
 
 }  // namespace spoke::runtime

@@ -8,6 +8,7 @@
 #include "runtime/bundles/bundle.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/interop/native_image.hpp"
+#include "runtime/sources/source_objects.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -130,7 +131,7 @@ bundle* translate(std::span<abi::object* const> bundles, const abi::list<abi::de
 
   const auto values = std::make_shared<const constant_values>(source->values());
   members images;
-  for (const bundle::member& each : gather_native_images(*source))
+  for (const bundle::member& each : gather_source_objects(gather_native_images(*source)))
     if (suits_any(*each.image, devices))
       images.push_back({each.image->translate(source->owner(), source->devices(), result),
                         source->state() == abi::bundle_state::input ? values : each.values});

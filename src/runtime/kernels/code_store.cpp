@@ -88,6 +88,20 @@ void code_store::keep_driver_binary(const compile_request& request, const digest
     cache_->write(driver_binary_key(key_of(request, bitcode_hash)), binary);
 }
 
+std::optional<std::string> code_store::find_record(const digest& source_hash) const {
+  if (!cache_) return std::nullopt;
+  std::optional<compiled_kernel> found = cache_->read(key_of_record(source_hash));
+  return found ? std::optional(std::move(found->code)) : std::nullopt;
+}
+
+void code_store::keep_record(const digest& source_hash, std::string record) const {
+  if (cache_) cache_->write(key_of_record(source_hash), {std::move(record), {}});
+}
+
+digest code_store::key_of_record(const digest& source_hash) const {
+  return digest_of(join_fields("record", compiler_identity_, source_hash[0], source_hash[1]));
+}
+
 digest code_store::key_of(const compile_request& request, const digest& bitcode_hash) const {
   // Unpacked by position, so that a new member does not compile until it is part of the key.
   const auto& [bitcode, symbol, source_name, closure_size, closure_alignment, sub_group_size,

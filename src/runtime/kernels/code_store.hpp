@@ -36,8 +36,13 @@ class code_store {
   void keep_driver_binary(const compile_request& request, const digest& bitcode_hash,
                           const compiled_kernel& binary) const;
 
+  // What a front end made of source code.
+  std::optional<std::string> find_record(const digest& source_hash) const;
+  void keep_record(const digest& source_hash, std::string record) const;
+
  private:
   digest key_of(const compile_request& request, const digest& bitcode_hash) const;
+  digest key_of_record(const digest& source_hash) const;
 
   compiler_library compiler_;
   std::string compiler_identity_;
