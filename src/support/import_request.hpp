@@ -92,7 +92,7 @@ struct imported_module {
 // Runs the program `importer`. Bad input throws `error_kind::build`, and says what is wrong.
 imported_module import_module(const std::filesystem::path& importer, const import_request& request);
 
-// For the cache. The result depends on the request and on Spoke's build alone.
+// For the cache, whose key is the request and the importer's build.
 std::string encode(const imported_module& module);
 std::optional<imported_module> decode_imported_module(std::string_view bytes);
 

@@ -1,8 +1,8 @@
-#include <cstring>
 #include <vector>
 
 #include <llvm/IR/ReplaceConstant.h>
 
+#include "compiler/jit/constant_bytes.hpp"
 #include "compiler/jit/pass_runner.hpp"
 #include "compiler/spirv/instructions.hpp"
 #include "compiler/spirv/passes.hpp"
@@ -14,54 +14,14 @@ namespace {
 // An instruction has fewer than 2^16 operands.
 constexpr std::size_t row_words = 1 << 15;
 
-// A constant as it lies in memory.
-struct image {
-  explicit image(llvm::GlobalVariable& variable)
-      : layout(variable.getDataLayout()),
-        words(layout.getTypeAllocSize(variable.getValueType()) / 8 + 1) {
-    add(variable.getInitializer(), 0);
-  }
-
-  void add(llvm::Constant* value, std::uint64_t offset) {
-    llvm::Type* type = value->getType();
-    // Nothing calls through a pointer any more, so a table of functions needs no entries.
-    if (value->isNullValue() || llvm::isa<llvm::UndefValue, llvm::Function>(value)) return;
-    if (auto* record = llvm::dyn_cast<llvm::StructType>(type)) {
-      for (unsigned index = 0; index < record->getNumElements(); ++index)
-        add(value->getAggregateElement(index),
-            offset + layout.getStructLayout(record)->getElementOffset(index));
-    } else if (type->isArrayTy() || type->isVectorTy()) {
-      const std::uint64_t step = layout.getTypeAllocSize(type->getContainedType(0));
-      for (unsigned index = 0; llvm::Constant* element = value->getAggregateElement(index); ++index)
-        add(element, offset + index * step);
-    } else if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(value)) {
-      add(integer->getValue(), offset);
-    } else if (const auto* real = llvm::dyn_cast<llvm::ConstantFP>(value)) {
-      add(real->getValue().bitcastToAPInt(), offset);
-    } else {
-      addresses.emplace_back(offset, value);
-    }
-  }
-
-  void add(const llvm::APInt& bits, std::uint64_t offset) {
-    std::memcpy(reinterpret_cast<char*>(words.data()) + offset, bits.getRawData(),
-                (bits.getBitWidth() + 7) / 8);
-  }
-
-  llvm::Constant* to_array(llvm::LLVMContext& context) {
-    if (words.size() <= row_words) return llvm::ConstantDataArray::get(context, words);
-    words.resize(llvm::alignTo(words.size(), row_words));
-    std::vector<llvm::Constant*> rows;
-    for (std::size_t first = 0; first < words.size(); first += row_words)
-      rows.push_back(
-          llvm::ConstantDataArray::get(context, llvm::ArrayRef(&words[first], row_words)));
-    return llvm::ConstantArray::get(llvm::ArrayType::get(rows[0]->getType(), rows.size()), rows);
-  }
-
-  const llvm::DataLayout& layout;
-  std::vector<std::uint64_t> words;
-  std::vector<std::pair<std::uint64_t, llvm::Constant*>> addresses;  // by offset
-};
+llvm::Constant* to_array(std::vector<std::uint64_t>& words, llvm::LLVMContext& context) {
+  if (words.size() <= row_words) return llvm::ConstantDataArray::get(context, words);
+  words.resize(llvm::alignTo(words.size(), row_words));
+  std::vector<llvm::Constant*> rows;
+  for (std::size_t first = 0; first < words.size(); first += row_words)
+    rows.push_back(llvm::ConstantDataArray::get(context, llvm::ArrayRef(&words[first], row_words)));
+  return llvm::ConstantArray::get(llvm::ArrayType::get(rows[0]->getType(), rows.size()), rows);
+}
 
 }  // namespace
 
@@ -75,8 +35,8 @@ void flatten_constants(kernel_module& kernel) {
       fail(error_kind::build, "it uses the variable {}, whose value is not known",
            variable.getName().str());
     const llvm::Align alignment = kernel.module->getDataLayout().getPreferredAlign(&variable);
-    image contents(variable);
-    variable.replaceInitializer(contents.to_array(variable.getContext()));
+    constant_bytes contents(variable);
+    variable.replaceInitializer(to_array(contents.words, variable.getContext()));
     variable.setAlignment(std::max(alignment, llvm::Align(8)));
     if (contents.addresses.empty()) continue;
 
