@@ -6,3 +6,5 @@ if(SPOKE_BUILD_TESTS)
   set_tests_properties(example_nbody PROPERTIES
     ENVIRONMENT SPOKE_CACHE_DIR=${SPOKE_TEST_CACHE_DIR} TIMEOUT 600)
 endif()
+
+add_subdirectory(mpi)

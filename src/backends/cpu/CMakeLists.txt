@@ -6,6 +6,7 @@ add_library(spoke_backend_cpu STATIC
   fork_hook.cpp
   job.cpp
   kernel.cpp
+  local_ranks.cpp
   pool.cpp
   processor.cpp
   stream.cpp

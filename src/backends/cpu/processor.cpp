@@ -12,6 +12,7 @@
 #include <string>
 
 #include "backends/cpu/cgroup.hpp"
+#include "backends/cpu/local_ranks.hpp"
 #include "backends/cpu/threads.hpp"
 #include "support/cpu_entry.hpp"
 #include "support/error.hpp"
@@ -122,7 +123,7 @@ processor describe_processor() {
   info.driver_version = SPOKE_VERSION;
   info.compute_units = static_cast<std::uint32_t>(
       number_setting("SPOKE_CPU_THREADS", 1, max_threads)
-          .value_or(std::min<std::uint64_t>(allowed_cpus().size(), limits.cpus)));
+          .value_or(cpus_for_this_rank(allowed_cpus().size(), limits.cpus, find_local_ranks())));
   info.clock_mhz = clock_mhz();
   info.vector_bytes = isa.vector_bytes;
   info.max_group_size = cpu_max_group_size;
