@@ -23,12 +23,16 @@ struct argument {
 struct command_line {
   std::vector<argument> arguments;  // with response files expanded
   std::vector<std::string> words;   // the same, to hand to clang
+  std::vector<std::string> warnings;
+  bool is_sycl = true;  // false where the driver stands in for a C compiler
 
   bool has(std::initializer_list<std::string_view> patterns) const;
   bool links() const;
 };
 
-// Leaves out the options of DPC++ that mean nothing here.
-command_line parse_command_line(const std::vector<std::string>& typed);
+// Turns DPC++'s options into clang's. `program` is the name that the driver was called by, which
+// may be one of DPC++'s.
+command_line parse_command_line(const std::vector<std::string>& typed,
+                                std::string_view program = "spoke++");
 
 }  // namespace spoke::driver

@@ -24,7 +24,7 @@ role role_of(const argument& option) {
   if (option.matches({"-o", "-c", "-S", "-fsyntax-only", "-MD", "-MMD", "-MP", "-MF*", "-MT*",
                       "-MQ*", "-l*", "-L*", "-Wl,*", "-Xlinker", "-shared", "-rdynamic", "-s",
                       "-pie", "-no-pie", "-pipe", "-fuse-ld=*", "-static-lib*", "-v",
-                      "-emit-llvm"}))
+                      "-emit-llvm", "--start-no-unused-arguments", "--end-no-unused-arguments"}))
     return role::irrelevant;
   if (option.matches({"-Wp,*", "-I-", "-isystem-after", "-fmodule*", "-fcxx-modules", "-gmodules",
                       "-gen-*", "-fplugin*", "-fpch*", "-ftime-*", "-fsave-*", "-fproc-stat*",

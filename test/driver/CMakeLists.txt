@@ -7,6 +7,9 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 if(EXISTS ${SPOKE_TEST_DRIVERS_DIR}/openmp/usr)
   list(APPEND scripts openmp.test)
 endif()
+if(TARGET spoke_openmp)
+  list(APPEND scripts older_openmp.test)
+endif()
 spoke_add_ir_tests(${scripts})
 list(TRANSFORM scripts PREPEND driver/)
 set_property(TEST ${scripts} APPEND PROPERTY ENVIRONMENT_MODIFICATION

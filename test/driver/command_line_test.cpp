@@ -49,9 +49,65 @@ TEST(command_line, drops_the_options_of_dpcpp_and_no_others) {
   for (const auto& [typed, passed] : rows) EXPECT_EQ(parse_command_line(typed).words, passed);
 }
 
+TEST(command_line, translates_what_clang_spells_differently) {
+  const std::pair<words, words> rows[] = {
+      {{"-qopenmp", "-fiopenmp", "-qopenmp-simd"}, {"-fopenmp", "-fopenmp", "-fopenmp-simd"}},
+      {{"-fp-model", "strict", "-fp-model=fast=2"}, {"-ffp-model=strict", "-ffp-model=aggressive"}},
+      {{"-ffp-model=consistent"}, {"-fno-fast-math", "-ffp-contract=off"}},
+      {{"-xHost", "-xCORE-AVX2", "-xSSE4.2"},
+       {"-march=native", "-march=core-avx2", "-march=nehalem"}},
+      {{"-xc++", "-x", "c++"}, {"-xc++", "-x", "c++"}},
+      {{"-debug", "minimal", "-debug", "a.cpp"}, {"-gline-tables-only", "-g", "a.cpp"}},
+      {{"-ipo", "-qopt-zmm-usage=high", "-diag-disable", "10441", "-lsycl"}, {"-lspoke"}},
+      {{"-Xs", "-device pvc", "--offload-arch=sm_90", "-fgpu-inline-threshold=9"}, {}},
+      {{"-fopenmp", "--offload-arch=sm_90"}, {"-fopenmp", "--offload-arch=sm_90"}},
+      {{"-fsycl", "-fno-sycl"}, {"-USYCL_LANGUAGE_VERSION"}},
+      {{"-fno-sycl", "-fsycl", "-fno-sycl-unnamed-lambda"}, {"-U__SYCL_UNNAMED_LAMBDA__"}},
+      {{"-fsycl", "-fsycl-link", "a.o", "-o", "b.o"},
+       {"-c", "-x", "c++", "/dev/null", "-o", "b.o"}},
+  };
+  for (const auto& [typed, passed] : rows) {
+    const auto line = parse_command_line(typed);
+    EXPECT_EQ(line.words, passed);
+    EXPECT_EQ(line.warnings, words{});
+  }
+}
+
+TEST(command_line, warns_once_of_an_option_whose_meaning_is_lost) {
+  const words rows[] = {{"-qmkl=sequential"},
+                        {"-fsycl-host-compiler=g++"},
+                        {"-fsycl-default-sub-group-size", "16"},
+                        {"-fsycl-targets=spir64,amdgcn-amd-amdhsa"},
+                        {"-fopenmp-targets=spir64"},
+                        {"-Xsycl-target-backend=spir64_gen", "-device pvc -options -large-grf"},
+                        {"-Xsycl-target-frontend", "-DONLY_THERE"},
+                        {"-Xshardware"},
+                        {"-sycl-std=2017"},
+                        {"-fsycl-yet-to-come"}};
+  for (const words& option : rows) {
+    words typed = option;
+    typed.insert(typed.end(), option.begin(), option.end());
+    const auto line = parse_command_line(typed);
+    EXPECT_EQ(line.words, words{});
+    ASSERT_EQ(line.warnings.size(), 1u) << option[0];
+    EXPECT_NE(line.warnings[0].find(option[0]), std::string::npos);
+    typed.emplace_back("-w");
+    EXPECT_EQ(parse_command_line(typed).warnings, words{});
+  }
+}
+
+TEST(command_line, behaves_as_the_compiler_that_it_is_called) {
+  EXPECT_EQ(parse_command_line({"a.cpp"}, "icpx").words, (words{"-O2", "a.cpp"}));
+  EXPECT_EQ(parse_command_line({"-g", "a.cpp"}, "icpx").words, (words{"-g", "a.cpp"}));
+  EXPECT_EQ(parse_command_line({"a.cpp"}, "clang++").words, words{"a.cpp"});
+  EXPECT_FALSE(parse_command_line({"a.c"}, "icx").is_sycl);
+  EXPECT_TRUE(parse_command_line({"-fsycl", "a.cpp"}, "icx").is_sycl);
+}
+
 TEST(command_line, refuses_what_it_cannot_honour) {
   EXPECT_THROW(parse_command_line({"a.cpp", "-o"}), spoke::error);
   EXPECT_THROW(parse_command_line({"a.cpp", "-fsycl-device-only"}), spoke::error);
+  EXPECT_THROW(parse_command_line({"a.cpp", "-fp-model=exact"}), spoke::error);
 }
 
 class response_file : public testing::Test {

@@ -14,10 +14,15 @@ namespace {
 
 constexpr llvm::StringLiteral device_macro = "__SYCL_DEVICE_ONLY__";
 
-// The second parse of the file being compiled; null if it needs none.
-std::shared_ptr<clang::CompilerInvocation>& pending_parse() {
-  static std::shared_ptr<clang::CompilerInvocation> invocation;
-  return invocation;
+struct second_parse {
+  std::shared_ptr<clang::CompilerInvocation> invocation;  // null if the file needs none
+  // The first parse's, so that its dependency file also lists what only the second includes.
+  std::vector<std::shared_ptr<clang::DependencyCollector>> collectors;
+};
+
+second_parse& pending_parse() {
+  static second_parse parse;
+  return parse;
 }
 
 std::shared_ptr<clang::CompilerInvocation> for_device(const clang::CompilerInvocation& first) {
@@ -83,9 +88,11 @@ bool has_met(const clang::Preprocessor& preprocessor, llvm::StringRef name) {
 
 void prepare_device_parse(clang::CompilerInstance& compiler) {
   clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-  pending_parse() = nullptr;
-  if (!has_met(preprocessor, device_macro) || preprocessor.isMacroDefined("SPOKE_SINGLE_PARSE"))
-    return;
+  pending_parse() = {};
+  const bool needs_spir =
+      preprocessor.isMacroDefined("SPOKE_SPIR_IN_KERNELS") && has_met(preprocessor, "__SPIR__");
+  if (!needs_spir && !has_met(preprocessor, device_macro)) return;
+  if (preprocessor.isMacroDefined("SPOKE_SINGLE_PARSE")) return;
   if (preprocessor.TUKind == clang::TU_Prefix) {
     clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
     diagnostics.Report(diagnostics.getCustomDiagID(
@@ -95,15 +102,17 @@ void prepare_device_parse(clang::CompilerInstance& compiler) {
     return;
   }
   identify_kernels(compiler.getASTContext());
-  if (!preprocessor.isMacroDefined(device_macro))
-    pending_parse() = for_device(compiler.getInvocation());
+  if (preprocessor.isMacroDefined(device_macro)) return;
+  pending_parse() = {for_device(compiler.getInvocation()), compiler.getDependencyCollectors()};
+  if (preprocessor.isMacroDefined("SPOKE_SPIR_IN_KERNELS"))
+    pending_parse().invocation->getPreprocessorOpts().addMacroDef("__SPIR__");
 }
 
 }  // namespace spoke::plugin
 
 void spoke_parse_for_device(llvm::LLVMContext& context, std::unique_ptr<llvm::Module>& result,
                             std::string& problem) {
-  auto invocation = std::move(spoke::plugin::pending_parse());
+  auto [invocation, collectors] = std::exchange(spoke::plugin::pending_parse(), {});
   if (!invocation) return;
   if (invocation->getFrontendOpts().Inputs.front().getFile() == "-") {
     problem = "standard input cannot be read twice";
@@ -111,6 +120,7 @@ void spoke_parse_for_device(llvm::LLVMContext& context, std::unique_ptr<llvm::Mo
   }
   spoke::plugin::first_error errors;
   clang::CompilerInstance compiler(std::move(invocation));
+  compiler.getDependencyCollectors() = std::move(collectors);
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
   compiler.setVerboseOutputStream(llvm::nulls());

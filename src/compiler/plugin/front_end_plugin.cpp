@@ -13,6 +13,7 @@
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/check_captures.hpp"
 #include "compiler/plugin/device_parse.hpp"
+#include "compiler/plugin/target_macros.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -138,6 +139,7 @@ struct kernel_consumer : clang::SemaConsumer {
 struct kernel_action : clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef) override {
+    watch_target_macros(compiler);
     return std::make_unique<kernel_consumer>(compiler);
   }
   bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>&) override {
