@@ -5,12 +5,12 @@ jobs=$(nproc)
 
 build_packages=(
   binutils clang-22 cmake g++ libclang-22-dev libclc-22 libfmt-dev libxxhash-dev libze-dev lld-22
-  llvm-22-dev ninja-build nlohmann-json3-dev opencl-c-headers spirv-headers
+  llvm-22-dev ninja-build nlohmann-json3-dev opencl-c-headers spirv-headers spirv-tools
 )
 # libpocl2 is Debian's PoCL without its registration, so other programs do not see it.
 test_packages=(
   clang-tools-22 libclang-rt-22-dev libgtest-dev libpocl2 libze1 llvm-22-tools ocl-icd-opencl-dev
-  python3 spirv-tools
+  dpkg-dev file pkgconf python3
 )
 
 # What conda-forge has of the build packages. It lacks libclc and Level Zero's headers.

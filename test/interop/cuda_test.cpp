@@ -201,9 +201,10 @@ TEST_P(cuda_interop, openmps_stream_or_context_is_enough_for_a_queue) {
 }
 
 TEST_P(cuda_interop, kernels_run_in_the_users_context_and_stream) {
-  sycl::queue queue = adopt(stream);
   int* values = pointer();
   fill(memory, 2, stream);
+  sycl::context context = sycl::make_context<nvidia>(native_context);
+  sycl::queue queue = sycl::make_queue<nvidia>(stream, context);
   queue.parallel_for(count, [=](std::size_t i) { values[i] *= 21; });
   EXPECT_EQ(contents(), ints(count, 42));
 
