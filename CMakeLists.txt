@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+endif()
+
 # The plugins load into clang 22, so that is also the default compiler.
 if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(CMAKE_CXX_COMPILER clang++-22)
@@ -72,4 +76,5 @@ if(SPOKE_BUILD_TESTS)
   add_subdirectory(test)
 endif()
 
+add_subdirectory(python/native)
 add_subdirectory(examples)
