@@ -31,9 +31,7 @@ std::optional<std::string> file_descriptor::read(std::size_t limit) const {
 }
 
 bool file_descriptor::write(std::string_view bytes) const {
-  // Writing past `ulimit -f` would end the process with a signal.
-  rlimit size_limit{};
-  if (getrlimit(RLIMIT_FSIZE, &size_limit) == 0 && bytes.size() > size_limit.rlim_cur) {
+  if (!can_grow_to(bytes.size())) {
     errno = EFBIG;
     return false;
   }
@@ -45,6 +43,11 @@ bool file_descriptor::write(std::string_view bytes) const {
       return false;
   }
   return true;
+}
+
+bool can_grow_to(std::uint64_t bytes) {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
 }
 
 std::optional<std::string> read_file(const std::filesystem::path& file, std::size_t limit) {

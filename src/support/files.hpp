@@ -29,6 +29,9 @@ class file_descriptor {
   int descriptor_;
 };
 
+// Making a file longer than `ulimit -f` would end the process with a signal.
+bool can_grow_to(std::uint64_t bytes);
+
 std::optional<std::string> read_file(const std::filesystem::path& file,
                                      std::size_t limit = SIZE_MAX);
 

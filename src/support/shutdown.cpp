@@ -1,5 +1,6 @@
 #include "support/shutdown.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -44,7 +45,7 @@ struct main_thread_guard {
 };
 
 __attribute__((constructor)) void watch_main_thread() {
-  if (gettid() != getpid()) return;
+  if (syscall(SYS_gettid) != getpid()) return;
   thread_local const main_thread_guard guard;
 }
 

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <ctime>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -43,8 +44,13 @@ digest checksum_of(std::string_view entry) {
   return digest_of(entry.substr(0, entry.size() - sizeof(digest)));
 }
 
-// Also sweeps up what a killed process was writing.
-void shrink(const fs::path& shard, std::uint64_t max_bytes) {
+bool is_private_folder(const fs::path& folder) {
+  struct stat status{};
+  return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && is_trustworthy(status);
+}
+
+// Gives the bytes that are left. Also sweeps up what a killed process was writing.
+std::uint64_t shrink(const fs::path& shard, std::uint64_t max_bytes) {
   struct stored {
     std::pair<std::time_t, long> used;
     std::uint64_t bytes;
@@ -67,6 +73,28 @@ void shrink(const fs::path& shard, std::uint64_t max_bytes) {
     unlink(entry.file.c_str());
     total -= entry.bytes;
   }
+  return total;
+}
+
+// Beside each folder is a file whose length, in units, is what the folder holds at most. Appending
+// needs no lock. Only a folder that may be full is scanned, and an eighth of it is then freed.
+void make_room(const fs::path& shard, std::uint64_t shard_bytes, std::uint64_t needed) {
+  const std::uint64_t unit = std::max<std::uint64_t>(shard_bytes / 4096, 1024);
+  const auto units_in = [&](std::uint64_t bytes) { return (bytes + unit - 1) / unit; };
+  const file_descriptor tally(
+      open((shard.string() + ".size").c_str(),
+           O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR));
+  struct stat status{};
+  const bool is_known = tally && fstat(tally.get(), &status) == 0 && status.st_size != 0;
+  // The file itself counts too.
+  const std::uint64_t room = shard_bytes / (unit + 1);
+  const std::uint64_t units = units_in(needed);
+  if (is_known && status.st_size + units <= room && can_grow_to(status.st_size + units) &&
+      tally.write(std::string(units, '\0')))
+    return;
+  const std::uint64_t left = shrink(shard, std::min(shard_bytes / 8 * 7, shard_bytes - needed));
+  const std::uint64_t length = units_in(left + needed);
+  if (tally) std::ignore = ftruncate(tally.get(), can_grow_to(length) ? length : 0);
 }
 
 }  // namespace
@@ -81,7 +109,7 @@ std::optional<compiled_kernel> disk_cache::read(const digest& key) const {
       open(file_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) ||
-      !is_trustworthy(status))
+      !is_trustworthy(status) || !is_private_folder(file_of(key).parent_path()))
     return std::nullopt;
 
   std::string entry = file.read(max_bytes_ / shard_count).value_or("");
@@ -108,7 +136,9 @@ bool disk_cache::write(const digest& key, const compiled_kernel& compiled) const
   if (entry.size() > shard_bytes) return false;
   const fs::path target = file_of(key);
   mkdir(target.parent_path().c_str(), S_IRWXU);
-  shrink(target.parent_path(), shard_bytes - entry.size());
+  // The code is loaded by its name, which the folder's owner could give to another file.
+  if (!is_private_folder(target.parent_path())) return false;
+  make_room(target.parent_path(), shard_bytes, entry.size());
 
   // No fsync: what a crash leaves unwritten fails the checksum.
   std::string aside = target.string() + ".XXXXXX";
