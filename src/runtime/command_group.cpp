@@ -5,6 +5,7 @@
 
 #include "runtime/bundles/kernel_setup.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/forked_child.hpp"
 #include "runtime/interop/host_task.hpp"
 #include "runtime/memory_command.hpp"
 #include "runtime/user_mutex.hpp"
@@ -45,6 +46,8 @@ abi::event submit_work(lane& target, abi::list<abi::event> after, const device_w
     const ticket issued = target.issue_directly(work, after);
     return {ref(&target).detach(), issued};
   }
+  require_driver(target.device().owner);
+  graph::limit_backlog(target);
   auto node = make<command>(command::kind::device, &target);
   node->work = work;
   graph edit;
@@ -216,6 +219,7 @@ void command_group::set_interop_task(user_function task) {
 
 event command_group::submit_interop_task() {
   auto node = runtime::make<command>(command::kind::host_task, chosen_);
+  node->user_code = function_.code();
   std::pmr::vector<runtime::accessor*> accessors(&arena_);
   for (const use& each : uses_) accessors.push_back(each.accessor.get());
   chosen_->note_upstream({after_.data(), after_.size()});
@@ -234,6 +238,8 @@ event command_group::submit() {
 }
 
 event command_group::submit_to_graph() {
+  runtime::require_driver(chosen_->device().owner);
+  runtime::graph::limit_backlog(*chosen_);
   if (action_ >= action::host_task && chosen_->is_shared() && chosen_->in_order())
     chosen_->cover_foreign_work();
   if (action_ == action::interop_task) return submit_interop_task();
@@ -256,13 +262,15 @@ event command_group::submit_to_graph() {
   runtime::plan_requirements(edit, *node, user, needs, addresses);
   fill_in_addresses(*node, addresses);
   if (logs_) node->task = logs_->run_and_print(node->work);
+  const std::uintptr_t user_code = function_.code();
   if (is_task) {
+    node->user_code = user_code;
     node->task = std::move(function_);
   } else if (function_) {
     auto kept = ref<object>::adopt(new runtime::kept_function(std::move(function_)));
     const runtime::position users[] = {runtime::position(node.get())};
     if (action_ == action::memory)
-      edit.keep_until(std::move(kept), users);
+      edit.keep_until(std::move(kept), users, user_code);
     else
       edit.keep_code_until(std::move(kept), *node);
   }

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "support/cpu_entry.hpp"
+#include "support/debugging.hpp"
 
 namespace spoke {
 namespace {
@@ -24,13 +25,18 @@ constexpr std::size_t stagger_steps = 32;
 
 std::atomic<std::size_t> staggered_count = 0;
 
+// AddressSanitizer finds an overrun only if the block ends where the array does.
+bool is_staggered(std::size_t bytes) {
+  return bytes >= staggered_from_bytes && !has_address_sanitizer();
+}
+
 }  // namespace
 
 // Blocks come from malloc, which reuses freed ones without new page faults, and which memory
 // checkers watch. A staggered array has the address of its block just before it.
 void* allocate_host_memory(std::size_t bytes, std::size_t alignment) {
   alignment = std::max(alignment, cpu_memory_alignment);
-  if (bytes < staggered_from_bytes) {
+  if (!is_staggered(bytes)) {
     void* memory = nullptr;
     return posix_memalign(&memory, alignment, bytes) == 0 ? memory : nullptr;
   }
@@ -54,7 +60,7 @@ void* allocate_host_memory(std::size_t bytes, std::size_t alignment) {
 
 void release_host_memory(void* memory, std::size_t bytes) noexcept {
   void* block = memory;
-  if (bytes >= staggered_from_bytes)
+  if (is_staggered(bytes))
     std::memcpy(static_cast<void*>(&block), static_cast<std::byte*>(memory) - sizeof block,
                 sizeof block);
   std::free(block);

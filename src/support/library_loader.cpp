@@ -13,6 +13,7 @@
 
 #include <fmt/core.h>
 
+#include "support/debugging.hpp"
 #include "support/files.hpp"
 #include "support/settings.hpp"
 
@@ -45,7 +46,10 @@ void* library_loader::from_memory(std::string_view code) {
   // reused. So spell a serial number, in binary, with steps that lead nowhere.
   for (std::uint64_t serial = ++copies_loaded; serial != 0; serial /= 2)
     path += serial % 2 != 0 ? "./" : "/";
-  return ignored ? nullptr : from_file(path + std::to_string(file.get()));
+  // These tools open the file by its name, and later.
+  const bool stays_open = has_address_sanitizer() || has_debugger();
+  const int number = stays_open ? fcntl(file.get(), F_DUPFD_CLOEXEC, 0) : file.get();
+  return ignored ? nullptr : from_file(path + std::to_string(number));
 }
 
 void* library_loader::from_temporary_file(std::string_view code) {

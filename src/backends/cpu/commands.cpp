@@ -8,6 +8,7 @@
 
 #include "backends/cpu/cached_bytes.hpp"
 #include "backends/cpu/threads.hpp"
+#include "support/debugging.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -19,6 +20,9 @@ constexpr std::uint64_t page_bytes = 4096;
 
 // A fill repeats a block of about this size, which stays in the first-level cache.
 constexpr std::size_t fill_block_bytes = 16384;
+
+// Between local memory and the workspace, where AddressSanitizer reports an access.
+constexpr std::size_t local_memory_gap = 4096;
 
 std::uint64_t volume(const extent& size) { return size[0] * size[1] * size[2]; }
 
@@ -49,7 +53,9 @@ kernel_command::kernel_command(const backend::launch& work, std::uint32_t thread
   }
   if (!plan_.is_short) frame_.cached_bytes = cached_bytes(threads);
   const std::size_t local = work.local_memory_bytes + properties.reserved_local_bytes;
-  local_bytes_ = (local + cpu_memory_alignment - 1) / cpu_memory_alignment * cpu_memory_alignment;
+  const std::size_t gap = has_address_sanitizer() ? local_memory_gap : 0;
+  local_bytes_ =
+      (local + gap + cpu_memory_alignment - 1) / cpu_memory_alignment * cpu_memory_alignment;
   workspace_bytes_ = cpu_workspace_bytes(properties, volume(frame_.local_size));
 }
 
@@ -75,7 +81,10 @@ void kernel_command::run(std::uint64_t first, std::uint64_t last) noexcept {
     return;
   }
   const default_float_modes modes;
+  const std::size_t used = frame_.local_bytes + code_->properties().reserved_local_bytes;
+  if (has_address_sanitizer()) __asan_poison_memory_region(memory + used, local_bytes_ - used);
   code_->entry()(closure_, &frame_, first, last, memory, memory + local_bytes_);
+  if (has_address_sanitizer()) __asan_unpoison_memory_region(memory, local_bytes_);
   if (frame_.cached_bytes != UINT64_MAX) _mm_sfence();
 }
 

@@ -65,7 +65,8 @@ void* context::allocate_natively(device* owner, memory_kind kind, std::size_t by
           ? ze.MemAllocDevice(handle(), &on_device, bytes, alignment, owner->handle(), &first)
           : ze.MemAllocShared(handle(), &on_device, &on_host, bytes, alignment, owner->handle(),
                               &first);
-  if (result != ZE_RESULT_SUCCESS) return nullptr;
+  if (lacks_room(result)) return nullptr;
+  check(result, "allocate memory");
 
   // Indirect access covers a device's own memory, and peer access may be enabled at any time.
   if (kind == memory_kind::device)

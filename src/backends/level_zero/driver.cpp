@@ -86,10 +86,19 @@ error describe(ze_result_t result, error_kind kind, std::string_view action) {
                             static_cast<std::uint32_t>(result))};
 }
 
+bool lacks_room(ze_result_t result) {
+  return result == ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY ||
+         result == ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY ||
+         result == ZE_RESULT_ERROR_UNSUPPORTED_SIZE || result == ZE_RESULT_ERROR_INVALID_SIZE ||
+         result == ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT;
+}
+
 held_memory allocate_host(ze_context_handle_t context, std::size_t bytes) {
   const auto plain = tagged<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
   void* memory = nullptr;
-  if (ze.MemAllocHost(context, &plain, bytes, 0, &memory) != ZE_RESULT_SUCCESS) return nullptr;
+  const ze_result_t result = ze.MemAllocHost(context, &plain, bytes, 0, &memory);
+  if (lacks_room(result)) return nullptr;
+  check(result, "allocate host memory");
   return {memory, {context}};
 }
 

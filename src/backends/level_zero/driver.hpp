@@ -125,6 +125,9 @@ Held create(std::string_view action, Create make, Arguments... arguments) {
   return Held(made);
 }
 
+// Whether an allocation failed for its size.
+bool lacks_room(ze_result_t result);
+
 // Null if memory is short.
 held_memory allocate_host(ze_context_handle_t context, std::size_t bytes);
 

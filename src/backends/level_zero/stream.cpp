@@ -58,19 +58,23 @@ stream::marker stream::add_marker(ticket position) {
 stream::marker stream::marker_for(ticket position) {
   const auto found = std::ranges::lower_bound(markers_, position, {}, &marker::position);
   if (found != markers_.end()) return *found;
-  try {
-    return add_marker(issued_);
-  } catch (const error& failure) {
-    errors_.push_back(failure);
-    finished_ = issued_.load();  // failed work counts as finished
-    return {};
-  }
+  // Without a marker nothing can wait for the work, so it is given up only if the driver insists.
+  for (int attempts_left = 3;;) try {
+      return add_marker(issued_);
+    } catch (const error& failure) {
+      if (--attempts_left != 0) continue;
+      errors_.push_back(failure);
+      finished_ = issued_.load();  // failed work counts as finished
+      return {};
+    }
 }
 
 void stream::poll_markers() {
   while (!markers_.empty()) {
     const ze_result_t result = ze.EventQueryStatus(markers_.front().event.get());
     if (result == ZE_RESULT_NOT_READY) return;
+    // The question may have failed, and not the work.
+    if (result != ZE_RESULT_SUCCESS) ze.EventHostSynchronize(markers_.front().event.get(), forever);
     finish(markers_.front().position, result);
   }
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backends/opencl/native_context.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::opencl {
 namespace {
@@ -42,6 +43,8 @@ struct main_thread_guard {
 
 void note_driver_start() {
   std::atexit([] { are_drivers_gone.store(true); });
+  // A child has none of the drivers' threads.
+  [[maybe_unused]] static const auto* const forked = new fork_hook([] { are_drivers_gone = true; });
 }
 
 bool drivers_may_be_gone() { return are_drivers_gone.load(); }

@@ -138,6 +138,7 @@ void stream::poll_markers() {
         cl_.clGetEventInfo(markers_.front().event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
                            sizeof status, &status, nullptr);
     if (result == CL_SUCCESS && status > CL_COMPLETE) return;
+    if (result != CL_SUCCESS) cl_.clFinish(queue_);  // the question failed, and maybe not the work
     finish(markers_.front().position, result == CL_SUCCESS ? status : result);
   }
 }

@@ -99,7 +99,9 @@ std::string link_shared_object(const std::string& object) {
          std::generic_category().message(errno));
 
   std::vector<llvm::StringRef> arguments = {
-      linker, "-shared", "--no-undefined", "--eh-frame-hdr", "-znoexecstack", "-o", output, input};
+      linker, "-shared", "--eh-frame-hdr", "-znoexecstack", "-o", output, input};
+  // The program has the sanitizer's runtime.
+  if (object.find("__asan_init") == std::string::npos) arguments.emplace_back("--no-undefined");
   arguments.insert(arguments.end(), libraries.begin(), libraries.end());
   std::string problem;
   llvm::sys::ExecuteAndWait(linker, arguments, std::nullopt, {"", log, log}, 0, 0, &problem);

@@ -3,6 +3,7 @@
 
 #include <llvm/Support/thread.h>
 
+#include "compiler/ir/sanitizers.hpp"
 #include "compiler/jit/diagnostics.hpp"
 #include "compiler/jit/link_images.hpp"
 #include "compiler/jit/target.hpp"
@@ -23,6 +24,9 @@ compiled_kernel compile(const link_request* link, compile_request request) {
   const diagnostic_log log(context);
   const target& destination = target_for(request.target.format);
   kernel_module kernel = load_kernel(request, context);
+  // A report has to name the line, and one work-item's access.
+  if (kernel.module->getModuleFlag(address_sanitizer_flag) != nullptr)
+    request.target.vectorize = false;
   kernel.machine = destination.create_machine(request.target);
   pass_runner run(kernel);
   destination.lower(run);

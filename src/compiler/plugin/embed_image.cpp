@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <sycl/abi/image.hpp>
 
+#include "compiler/ir/sanitizers.hpp"
 #include "support/link_request.hpp"
 
 namespace spoke::plugin {
@@ -184,6 +185,9 @@ llvm::GlobalVariable& embed_image(llvm::Module& host, llvm::Module& device,
                                   const device_code& code) {
   name_symbols(device, code);
   keep_debug_info_if_asked(host, device);
+  if (llvm::any_of(
+          host, [](auto& each) { return each.hasFnAttribute(llvm::Attribute::SanitizeAddress); }))
+    device.addModuleFlag(llvm::Module::Max, address_sanitizer_flag, 1);
   const auto bytes = bitcode_of(device);
 
   // The image and its descriptors point at each other, so the image gets its value last.

@@ -11,6 +11,7 @@
 #include "runtime/errors.hpp"
 #include "runtime/kernels/linkage.hpp"
 #include "runtime/launch_limits.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -117,7 +118,7 @@ class catalogue {
   // Records are kept, so that an id stays the same object. The name is part of the key, because
   // another library may be loaded where an unloaded one was.
   struct contents {
-    std::mutex mutex;
+    fork_safe_mutex mutex;
     std::uint64_t generation = 0;
     std::map<std::pair<const void*, std::string>, record> records;
     std::vector<record*> loaded;
@@ -144,7 +145,7 @@ class catalogue {
     }
   }
 
-  std::lock_guard<std::mutex> lock_;
+  std::lock_guard<fork_safe_mutex> lock_;
 };
 
 entry_list entries_of(const kernel_id& id) {

@@ -11,6 +11,7 @@
 #include "runtime/bundles/device_image.hpp"
 #include "runtime/context.hpp"
 #include "runtime/kernels/constant_values.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::runtime {
 
@@ -52,7 +53,7 @@ class bundle final : public abi::object {
   std::unordered_map<const kernel_id*, std::size_t> holders_;
   abi::bundle_facts facts_{};
 
-  mutable std::mutex values_mutex_;
+  mutable fork_safe_mutex values_mutex_;
   constant_values values_;
 };
 

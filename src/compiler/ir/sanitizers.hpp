@@ -1,0 +1,8 @@
+#pragma once
+
+namespace spoke {
+
+// The module flag of an image whose file was compiled with -fsanitize=address.
+inline constexpr const char* address_sanitizer_flag = "spoke.sanitize_address";
+
+}  // namespace spoke
