@@ -9,6 +9,7 @@ build_packages=(
 )
 # libpocl2 is Debian's PoCL without its registration, so other programs do not see it.
 test_packages=(
+  ccache libmpich-dev mpich
   clang-tools-22 libclang-rt-22-dev libgtest-dev libpocl2 libze1 llvm-22-tools ocl-icd-opencl-dev
   dpkg-dev file pkgconf python3
 )
