@@ -6,6 +6,8 @@ add_library(spoke_target_cpu STATIC
   inline_hot_math.cpp link.cpp lower_group_collectives.cpp mask_schedule.cpp narrow_atomic_scopes.cpp
   place_group_variables.cpp plan_vectors.cpp registers_in_flight.cpp scalarize.cpp shape_analysis.cpp
   spread_private_memory.cpp target.cpp
+  avoid_masks.cpp choose_traversal.cpp joint_rows.cpp late_atomics.cpp memory_facts.cpp stream_memory.cpp
+  unroll_row_walks.cpp vector_access.cpp widen/transpose.cpp
   widen/access_groups.cpp widen/arithmetic.cpp widen/calls.cpp widen/collectives.cpp widen/guess_stride.cpp
   widen/memory.cpp widen/run_by_lanes.cpp widen/vector_builder.cpp widen/widen.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/inline_math.cpp)

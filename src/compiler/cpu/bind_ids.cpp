@@ -60,7 +60,7 @@ class bindings {
         lane_(plan.width == 1 ? static_cast<llvm::Value*>(builder_.getInt64(0))
                               : get(parameter::lane)),
         outer_{get(parameter::x), get(parameter::y), get(parameter::z)} {
-    if (request.variant.kind == launch_kind::nd_range)
+    if (kind_of(item, request.variant) == launch_kind::nd_range)
       bind_group(plan);
     else
       bind_range();

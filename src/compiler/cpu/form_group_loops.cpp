@@ -109,7 +109,7 @@ class group_runner {
 
 void form_group_loops(kernel_module& kernel) {
   const kernel_variant& variant = kernel.request.variant;
-  if (variant.kind != launch_kind::nd_range) return;
+  if (kind_of(*kernel.entry, variant) != launch_kind::nd_range) return;
   const barrier_regions regions = split_at_barriers(kernel);
   entry_builder builder(kernel);
   const std::array counts = {builder.sizes.groups(0), builder.sizes.groups(1),

@@ -103,33 +103,72 @@ struct math : format<T> {
       return fma(horner<1, 2>(terms, x * x), x, horner<0, 2>(terms, x * x));
   }
 
-  // x = n ln(2) + r. 2^n comes in two factors, so that it may overflow or be subnormal.
+  static T power_of_two(bits exponent) {
+    return from_bits((exponent << fraction_bits) + bits_of(1));
+  }
+
+  // e^r - 1
+  static T growth(T r) { return fma(polynomial(base::exp_fit, r), r * r, r); }
+
+  // x - n ln(2)
+  static T rest_of(T x, T n) { return fma(n, -base::ln2[1], fma(n, -base::ln2[0], x)); }
+
+  // 2^n e^r. 2^n comes in two factors, so that it may overflow or be subnormal.
+  static T scale(T rounded_n, T r, bool is_zero) {
+    const bits half = bits_of(rounded_n) >> 1U;
+    const T rest = power_of_two(bits_of(rounded_n) - half);
+    return (growth(r) + 1) * power_of_two(half) * (is_zero ? 0 : rest);
+  }
+
   static T exp(T x) {
     const bool is_zero = x < base::exp_underflow;  // a product that underflows is slow
     x = is_zero ? 0 : x > base::exp_overflow ? base::exp_overflow : x;
     const T rounded = fma(x, 1 / base::ln2[0], rounder);
-    const T n = rounded - rounder;
-    const T r = fma(n, -base::ln2[1], fma(n, -base::ln2[0], x));
-    const T mantissa = fma(polynomial(base::exp_fit, r), r * r, r) + 1;
-    const bits half = bits_of(rounded) >> 1U;
-    const auto power_of_two = [](bits exponent) {
-      return from_bits((exponent << fraction_bits) + bits_of(1));
-    };
-    const T rest = power_of_two(bits_of(rounded) - half);
-    return mantissa * power_of_two(half) * (is_zero ? 0 : rest);
+    return scale(rounded, rest_of(x, rounded - rounder), is_zero);
+  }
+
+  static T exp2(T x) {
+    constexpr T overflow = base::exp_overflow / base::ln2[0];
+    const bool is_zero = x < base::exp_underflow / base::ln2[0];
+    x = is_zero ? 0 : x > overflow ? overflow : x;
+    const T rounded = x + rounder;
+    return scale(rounded, (x - (rounded - rounder)) * base::ln2[0], is_zero);
+  }
+
+  // g / (g + 2), where g = e^2|x| - 1
+  static T tanh(T x) {
+    constexpr T flat = 20;
+    const T size = __builtin_elementwise_abs(x);
+    const T twice = 2 * (size > flat ? flat : size);
+    const T rounded = fma(twice, 1 / base::ln2[0], rounder);
+    const T power = power_of_two(bits_of(rounded));
+    const T g = fma(power, growth(rest_of(twice, rounded - rounder)), power - 1);
+    return __builtin_elementwise_copysign(g / (g + 2), x);
+  }
+
+  static bool is_positive_normal(T x) {
+    constexpr bits least = bits_of(std::numeric_limits<T>::min());
+    return bits_of(x) - least < bits_of(std::numeric_limits<T>::infinity()) - least;
   }
 
   // x = 2^n (1 + f)
-  template <T (*Library)(T)>
+  struct parts {
+    explicit parts(T x) {
+      const bits exponent =
+          static_cast<signed_bits>(bits_of(x) - bits_of(T(0.7071067811865476))) >> fraction_bits;
+      f = from_bits(bits_of(x) - (exponent << fraction_bits)) - 1;
+      n = from_bits(bits_of(rounder) + exponent) - rounder;
+    }
+    T n, f;
+  };
+
+  template <bool IsBinary, T (*Library)(T)>
   static T log(T x) {
-    constexpr bits least = bits_of(std::numeric_limits<T>::min());
-    if (bits_of(x) - least >= bits_of(std::numeric_limits<T>::infinity()) - least) [[unlikely]]
+    if (!is_positive_normal(x)) [[unlikely]]
       return Library(x);
-    const bits exponent =
-        static_cast<signed_bits>(bits_of(x) - bits_of(T(0.7071067811865476))) >> fraction_bits;
-    const T f = from_bits(bits_of(x) - (exponent << fraction_bits)) - 1;
-    const T n = from_bits(bits_of(rounder) + exponent) - rounder;
-    return fma(n, base::ln2[0], fma(polynomial(base::log_fit, f), f * f, f));
+    const auto [n, f] = parts(x);
+    const T rest = fma(polynomial(base::log_fit, f), f * f, f);
+    return IsBinary ? fma(rest, T(1.4426950408889634), n) : fma(n, base::ln2[0], rest);
   }
 
   // |x| = n pi + r for the sine, and (n - 1/2) pi + r for the cosine.
@@ -148,20 +187,85 @@ struct math : format<T> {
   }
 };
 
+using floats = math<float>;
+using doubles = math<double>;
+
+// 2^(y log2|x|) in double, with eight bits to spare, so that exact powers come out exact.
+template <float (*Library)(float, float)>
+float power(float x, float y) {
+  // log2(1 + f) / f, and (2^r - 1) / r for |r| <= 1/2
+  static constexpr std::array log_fit = {
+      1.4426950408708796,  -0.7213475209631607,  0.4808983601762427,  -0.36067365531521384,
+      0.28853739437814874, -0.24045433699189458, 0.20617283230969025, -0.18027102535968775,
+      0.1587835674861699,  -0.14349039599395874, 0.14495053570275723, -0.14144788013058812,
+      0.0755378959410836};
+  static constexpr std::array exp_fit = {
+      0.6931471805599453,    0.2402265092228884,     0.05550410883909393,  0.009618056678510916,
+      0.0013333502386352464, 0.00015461444703026406, 1.529732372374701e-05};
+  constexpr float beyond_any = 0x1p127F;
+  constexpr double beyond_floats = 200;
+  const float size = __builtin_fabsf(x);
+  const bool is_whole = __builtin_truncf(y) == y;
+  const bool is_usual = (floats::is_positive_normal(size) | (x == 0)) & ((x >= 0) | is_whole) &
+                        (__builtin_fabsf(y) < beyond_any);
+  if (!is_usual) [[unlikely]]
+    return Library(x, y);
+
+  const auto [n, f] = floats::parts(size);
+  const double logarithm = doubles::fma(doubles::polynomial(log_fit, f), f, n);
+  double t = y * (x == 0 ? -0x1p500 : logarithm);
+  t = t < -beyond_floats ? -beyond_floats : t;
+  t = t > beyond_floats ? beyond_floats : t;
+  const double rounded = t + doubles::rounder;
+  const double r = t - (rounded - doubles::rounder);
+  const auto result = static_cast<float>(doubles::fma(doubles::polynomial(exp_fit, r), r, 1) *
+                                         doubles::power_of_two(doubles::bits_of(rounded)));
+  const bool is_odd = is_whole & (__builtin_truncf(y * 0.5F) != y * 0.5F);
+  return is_odd ? __builtin_copysignf(result, x) : result;
+}
+
+float error_function(float x) {
+  // erf(x) / x in powers of x^2 up to 1, and ln(erfc(1 + u)) from there
+  static constexpr std::array near_fit = {1.12837913F,    -0.376123438F,  0.112803167F,
+                                          -0.0267150542F, 0.00492176203F, -0.000564805987F};
+  static constexpr std::array far_fit = {-1.84960584F,   -2.63895347F,    -0.843204155F,
+                                         -0.0413113347F, 0.00973253801F,  -0.00180944884F,
+                                         0.00022403049F, -1.32723618e-05F};
+  constexpr float flat = 4;
+  const float size = __builtin_fabsf(x) > flat ? flat : __builtin_fabsf(x);
+  const float exponent = floats::polynomial(far_fit, size - 1);
+  const float rounded = floats::fma(exponent, 1 / floats::ln2[0], floats::rounder);
+  const float rest = floats::rest_of(exponent, rounded - floats::rounder);
+  const float far =
+      floats::fma(floats::growth(rest) + 1, -floats::power_of_two(floats::bits_of(rounded)), 1);
+  const float near = size * floats::polynomial(near_fit, size * size);
+  return __builtin_copysignf(size >= 1 ? far : near, x);
+}
+
 }  // namespace
 
-#define SPOKE_DEFINE_MATH(T, suffix)                                                        \
-  [[gnu::const]] T log##suffix(T) noexcept;                                                 \
-  [[gnu::const]] T sin##suffix(T) noexcept;                                                 \
-  [[gnu::const]] T cos##suffix(T) noexcept;                                                 \
-  [[gnu::flatten]] T __spoke_math_exp##suffix(T x) { return math<T>::exp(x); }              \
-  [[gnu::flatten]] T __spoke_math_log##suffix(T x) { return math<T>::log<log##suffix>(x); } \
-  [[gnu::flatten]] T __spoke_math_sin##suffix(T x) {                                        \
-    return math<T>::wave<false, sin##suffix>(x);                                            \
-  }                                                                                         \
+#define SPOKE_DEFINE_MATH(T, suffix)                                                               \
+  [[gnu::const]] T log##suffix(T) noexcept;                                                        \
+  [[gnu::const]] T log2##suffix(T) noexcept;                                                       \
+  [[gnu::const]] T sin##suffix(T) noexcept;                                                        \
+  [[gnu::const]] T cos##suffix(T) noexcept;                                                        \
+  [[gnu::flatten]] T __spoke_math_exp##suffix(T x) { return math<T>::exp(x); }                     \
+  [[gnu::flatten]] T __spoke_math_exp2##suffix(T x) { return math<T>::exp2(x); }                   \
+  [[gnu::flatten]] T __spoke_math_tanh##suffix(T x) { return math<T>::tanh(x); }                   \
+  [[gnu::flatten]] T __spoke_math_log##suffix(T x) { return math<T>::log<false, log##suffix>(x); } \
+  [[gnu::flatten]] T __spoke_math_log2##suffix(T x) {                                              \
+    return math<T>::log<true, log2##suffix>(x);                                                    \
+  }                                                                                                \
+  [[gnu::flatten]] T __spoke_math_sin##suffix(T x) {                                               \
+    return math<T>::wave<false, sin##suffix>(x);                                                   \
+  }                                                                                                \
   [[gnu::flatten]] T __spoke_math_cos##suffix(T x) { return math<T>::wave<true, cos##suffix>(x); }
 
 extern "C" {
 SPOKE_DEFINE_MATH(float, f)
 SPOKE_DEFINE_MATH(double, )
+
+[[gnu::const]] float powf(float, float) noexcept;
+[[gnu::flatten]] float __spoke_math_powf(float x, float y) { return power<powf>(x, y); }
+[[gnu::flatten]] float __spoke_math_erff(float x) { return error_function(x); }
 }

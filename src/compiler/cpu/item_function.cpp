@@ -11,6 +11,9 @@ namespace {
 constexpr llvm::StringLiteral width_key = "spoke-width";
 constexpr llvm::StringLiteral row_key = "spoke-vectors-per-row";
 constexpr llvm::StringLiteral partial_key = "spoke-partial-vectors";
+constexpr llvm::StringLiteral dissolved_key = "spoke-dissolves-groups";
+constexpr llvm::StringLiteral axis_key = "spoke-lane-axis";
+constexpr llvm::StringLiteral bands_key = "spoke-in-bands";
 constexpr llvm::StringLiteral transient_key = "spoke.transient";
 
 llvm::Value* size_on_axis(const launch_sizes& sizes, std::size_t field, unsigned axis) {
@@ -31,6 +34,22 @@ void set_plan(llvm::Function& function, const vector_plan& plan) {
   function.addFnAttr(width_key, std::to_string(plan.width));
   if (plan.vectors_per_row != 0) function.addFnAttr(row_key, std::to_string(plan.vectors_per_row));
   if (plan.has_partial_vectors) function.addFnAttr(partial_key);
+}
+
+traversal traversal_of(const llvm::Function& function) {
+  return {function.hasFnAttribute(dissolved_key),
+          static_cast<unsigned>(function.getFnAttributeAsParsedInteger(axis_key, 0)),
+          function.hasFnAttribute(bands_key)};
+}
+
+void set_traversal(llvm::Function& function, const traversal& order) {
+  if (order.dissolves_groups) function.addFnAttr(dissolved_key);
+  if (order.lane_axis != 0) function.addFnAttr(axis_key, std::to_string(order.lane_axis));
+  if (order.in_bands) function.addFnAttr(bands_key);
+}
+
+launch_kind kind_of(const llvm::Function& function, const kernel_variant& variant) {
+  return traversal_of(function).dissolves_groups ? launch_kind::range : variant.kind;
 }
 
 unsigned vectors_per_group(const vector_plan& plan, const kernel_variant& variant) {

@@ -43,6 +43,25 @@ struct vector_plan {
 vector_plan plan_of(const llvm::Function& function);
 void set_plan(llvm::Function& function, const vector_plan& plan);
 
+// In what order a range's work-items run. It too is kept in attributes.
+struct traversal {
+  bool dissolves_groups = false;  // an nd_range that runs as the range of its work-items
+  unsigned lane_axis = 0;         // the launch's axis that has changed places with axis 0
+  bool in_bands = false;          // each vector runs for several rows before the next one starts
+
+  unsigned swap(unsigned axis) const {
+    return axis == 0 ? lane_axis : axis == lane_axis ? 0 : axis;
+  }
+};
+
+inline constexpr std::uint64_t band_rows = 16;
+
+traversal traversal_of(const llvm::Function& function);
+void set_traversal(llvm::Function& function, const traversal& order);
+
+// The variant's kind, or a range if the groups are dissolved.
+launch_kind kind_of(const llvm::Function& function, const kernel_variant& variant);
+
 // 0 if the variant does not fix the group's size.
 unsigned vectors_per_group(const vector_plan& plan, const kernel_variant& variant);
 

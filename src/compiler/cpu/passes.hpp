@@ -19,6 +19,13 @@ void inline_hot_math(kernel_module& kernel);
 //         that `widen` has whole registers for work-items. Does nothing on the width-1 path.
 void scalarize(kernel_module& kernel);
 
+// Work-items that share nothing with their group can run in any order. This picks the axis along
+// which neighbours use neighbouring memory, and whether to run whole rows, which stream best, or
+// bands of rows, which use a cache line again while it is near.
+// Needs:  normalized control flow.
+// Leaves: a `traversal` on the entry, and ids whose axis 0 is the lanes' axis.
+void choose_traversal(kernel_module& kernel);
+
 // Chooses the vector width and how work-items are dealt to vectors.
 // Needs:  normalized control flow.
 // Leaves: a `vector_plan` on the entry; the width is the sub-group size if the kernel can tell.
@@ -57,12 +64,30 @@ void spread_private_memory(kernel_module& kernel);
 // Needs:  normalized control flow.
 void extend_indices(kernel_module& kernel);
 
+// Where each work-item walks along a row of its own, every step would be a gather. Several steps
+// together are a short load for each lane and a transposition (widen/transpose.hpp).
+// Needs:  normalized control flow.
+// Leaves: such loops unrolled, and control flow normalized.
+void unroll_row_walks(kernel_module& kernel);
+
+// A relaxed update whose result is unused may reach memory later, as long as the kernel cannot
+// tell: it neither synchronises through global memory nor goes on to access the same object.
+// Leaves: a scope on such updates that `combine_atomics` knows.
+void choose_late_atomics(kernel_module& kernel);
+
 // Makes the item function run `width` work-items at once. A value that differs between lanes
 // becomes a vector, and a branch on one becomes masks (mask_schedule.hpp). What has no vector form
 // runs lane by lane.
 // Needs:  normalized control flow; spread private memory.
 // Leaves: no collectives, and no barriers but the work-group's.
 void widen(kernel_module& kernel);
+
+// Asks for global memory before it is needed, since a core's own prefetcher stops at each page
+// and follows no long stride. In a launch too large for the cache, arrays that are only written
+// bypass it, which saves reading them first.
+// Needs:  a widened item function; normalized control flow.
+// Leaves: control flow normalized.
+void stream_memory(kernel_module& kernel);
 
 // Leaves: for a range or a single task, a `cpu_entry` that loops over its rows and their vectors.
 void form_range_loops(kernel_module& kernel);
@@ -77,5 +102,14 @@ void form_range_loops(kernel_module& kernel);
 // Needs:  normalized control flow.
 // Leaves: for an nd_range, a `cpu_entry` with no barriers.
 void form_group_loops(kernel_module& kernel);
+
+// Combines late updates of one address in a table of the thread's own, and applies the totals when
+// that is full and before the entry returns. Threads then seldom compete for a cache line.
+// Needs:  a `cpu_entry`.
+void combine_atomics(kernel_module& kernel);
+
+// Without AVX-512 a masked store is slow, and bytes and shorts move one by one.
+// Leaves: a plain access beside each such one, for when all lanes are active.
+void avoid_masks(kernel_module& kernel);
 
 }  // namespace spoke::cpu

@@ -7,6 +7,7 @@
 #include "compiler/cpu/passes.hpp"
 #include "compiler/cpu/registers_in_flight.hpp"
 #include "compiler/ir/builtins.hpp"
+#include "support/error.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -86,6 +87,18 @@ vector_plan plan_group(const compile_request& request, const kernel_summary& sum
   return {width, static_cast<unsigned>(llvm::divideCeil(row, width)), row % width != 0};
 }
 
+std::string describe(const vector_plan& plan, const compile_request& request,
+                     const kernel_summary& summary) {
+  if (plan.width > 1)
+    return fmt::format("vectorised: {} work-items at a time{}", plan.width,
+                       summary.sees_sub_groups ? ", its sub-group" : "");
+  if (!request.target.vectorize) return "not vectorised: SPOKE_CPU_VECTORIZE is 0";
+  if (summary.takes_lock) return "not vectorised: it spins on a lock";
+  return request.variant.kind == launch_kind::single_task
+             ? "not vectorised: it is a single task"
+             : "not vectorised: its groups have one work-item";
+}
+
 }  // namespace
 
 void plan_vectors(kernel_module& kernel) {
@@ -96,11 +109,12 @@ void plan_vectors(kernel_module& kernel) {
   const unsigned preferred = native * registers_in_flight(*kernel.entry, request);
   const bool vectorizes = request.target.vectorize && !summary.takes_lock;
   vector_plan plan;
-  if (vectorizes && request.variant.kind == launch_kind::range) plan = {preferred, 0, true};
-  if (vectorizes && request.variant.kind == launch_kind::nd_range)
-    plan = plan_group(request, summary, preferred);
+  const launch_kind kind = kind_of(*kernel.entry, request.variant);
+  if (vectorizes && kind == launch_kind::range) plan = {preferred, 0, true};
+  if (vectorizes && kind == launch_kind::nd_range) plan = plan_group(request, summary, preferred);
   kernel.properties.math_lanes = std::min(plan.width, native);
   set_plan(*kernel.entry, plan);
+  remark(kernel, describe(plan, request, summary));
 }
 
 }  // namespace spoke::cpu

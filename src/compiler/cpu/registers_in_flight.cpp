@@ -69,7 +69,7 @@ unsigned registers_in_flight(llvm::Function& kernel, const compile_request& requ
 
   // A range's rows may be too short to fill more.
   const bool has_unknown_rows =
-      request.variant.kind == launch_kind::range && request.variant.dimensions > 1;
+      kind_of(kernel, request.variant) == launch_kind::range && request.variant.dimensions > 1;
   unsigned allowed = has_unknown_rows && native == 16 ? 2 : 4;
   bool is_wanted = false;
   for (const llvm::Loop* loop : graph.loops().getLoopsInPreorder()) {

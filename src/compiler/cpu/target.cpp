@@ -95,6 +95,7 @@ void lower(pass_runner& run) {
   run("inline_hot_math", inline_hot_math);  // after calls on constants have been folded
   run("scalarize", scalarize);
   run("normalize_control_flow", normalize_control_flow);
+  run("choose_traversal", choose_traversal);
   run("plan_vectors", plan_vectors);
   run("lower_group_collectives", lower_group_collectives);
   run("emulate_collectives", emulate_collectives);
@@ -104,12 +105,17 @@ void lower(pass_runner& run) {
   run("normalize_control_flow", normalize_control_flow);
   run("spread_private_memory", spread_private_memory);
   run("extend_indices", extend_indices);  // just before `widen`: `tidy` would undo it
+  run("unroll_row_walks", unroll_row_walks);
+  run("choose_late_atomics", choose_late_atomics);
   run("widen", widen);
   run("tidy", tidy);  // what is dead by now need not be kept across barriers
   run("normalize_control_flow", normalize_control_flow);
+  run("stream_memory", stream_memory);
   run("form_range_loops", form_range_loops);
   run("form_group_loops", form_group_loops);
+  run("combine_atomics", combine_atomics);
   run("optimize", optimize);
+  run("avoid_masks", avoid_masks);
 }
 
 std::string emit(kernel_module& kernel) {

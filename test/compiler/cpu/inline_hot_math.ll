@@ -3,12 +3,12 @@
 
 ; CHECK-NOT: @llvm.exp
 ; CHECK: @llvm.fma.f32
-; CHECK: call float @erff
+; CHECK: call float @atanf
 ; NO-FMA: call float @llvm.exp.f32
 define float @kernel(float %x) {
   %inlined = call float @llvm.exp.f32(float %x)
-  %called = call float @erff(float %inlined)
+  %called = call float @atanf(float %inlined)
   ret float %called
 }
 
-declare float @erff(float)
+declare float @atanf(float)

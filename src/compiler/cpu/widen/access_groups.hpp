@@ -5,7 +5,8 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-#include "compiler/cpu/widen/vector_builder.hpp"
+#include "compiler/cpu/memory_facts.hpp"
+#include "compiler/cpu/widen/transpose.hpp"
 
 namespace spoke::cpu {
 
@@ -17,11 +18,18 @@ struct access_group {
     std::int64_t element;  // from the first member's address
   };
   llvm::SmallVector<member, 4> members;
-  llvm::Value* loaded = nullptr;  // all their elements, once the first load has been widened
+
+  // For loads, what has been written since the first.
+  llvm::SmallVector<const llvm::Instruction*> writes;
+
+  // By element, from the lowest, once the first load has been widened.
+  llvm::SmallVector<llvm::Value*> loaded;
 };
 
 class access_groups {
  public:
+  explicit access_groups(llvm::Function& item) : facts_(item) {}
+
   // Starts afresh with another block.
   void collect(llvm::BasicBlock& block, const shape_analysis& shapes);
 
@@ -29,6 +37,7 @@ class access_groups {
   widened widen(vector_builder& builder, llvm::Instruction& access);
 
  private:
+  memory_facts facts_;
   llvm::DenseMap<const llvm::Instruction*, std::shared_ptr<access_group>> groups_;
 };
 

@@ -84,6 +84,8 @@ llvm::Value* shuffle(vector_builder& builder, llvm::Value* original, llvm::Value
   return builder.CreateOr(permute_half(0), permute_half(32));
 }
 
+}  // namespace
+
 std::optional<abi::operation> combining_operation(const llvm::AtomicRMWInst& atomic) {
   using update = llvm::AtomicRMWInst;
   switch (atomic.getOperation()) {
@@ -110,8 +112,6 @@ std::optional<abi::operation> combining_operation(const llvm::AtomicRMWInst& ato
       return std::nullopt;
   }
 }
-
-}  // namespace
 
 widened widen_collective(vector_builder& builder, llvm::CallInst& original) {
   const auto argument = [&](unsigned index) { return original.getArgOperand(index); };

@@ -26,7 +26,10 @@ class guesser {
     if (!stride) return std::nullopt;
     llvm::SmallVector<llvm::Value*> bases;
     for (const guess& operand : operands_) bases.push_back(operand.base);
-    return guess{builder_.clone_scalar(original_, bases), holds_, *stride};
+    llvm::Value* base = builder_.clone_scalar(original_, bases);
+    if (original_.isShift() && !llvm::isa<llvm::Constant>(bases[1]))
+      base = builder_.CreateFreeze(base);  // a wrong guess may shift too far
+    return guess{base, holds_, *stride};
   }
 
  private:
@@ -77,8 +80,30 @@ class guesser {
     if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&original_))
       return of_comparison(*comparison);
     if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(original_.getOperand(1)))
-      return of_bits(constant->getValue());
-    return std::nullopt;
+      if (original_.getOpcode() != Instruction::Xor && original_.getOpcode() != Instruction::Or)
+        return of_bits(constant->getValue());
+    return of_unknown_bits();
+  }
+
+  // As in butterflies and sorting networks, whose bits mostly lie above those in which lanes
+  // differ.
+  std::optional<std::int64_t> of_unknown_bits() {
+    const bool is_shift = llvm::isa<llvm::LShrOperator, llvm::AShrOperator>(original_);
+    const auto [value, other] = value_and_limit();
+    if (!(is_shift ? operands_[1].stride == 0 : original_.isBitwiseLogicOp()) ||
+        value.stride <= 0 || value.stride > max_stride)
+      return std::nullopt;
+    const unsigned low_bits = llvm::bit_width<std::uint64_t>(span(value));
+    if (!stays_in_block(value, low_bits)) return std::nullopt;
+    if (is_shift) {
+      require(builder_.CreateICmpUGE(other, llvm::ConstantInt::get(other->getType(), low_bits)));
+      return 0;
+    }
+    llvm::Value* changed =
+        original_.getOpcode() == Instruction::And ? builder_.CreateNot(other) : other;
+    require(builder_.CreateIsNull(
+        builder_.CreateAnd(changed, llvm::maskTrailingOnes<std::uint64_t>(low_bits))));
+    return value.stride;
   }
 
   // Picks the side that is not the boundary's constant.
@@ -130,16 +155,15 @@ class guesser {
     }
     if (value.stride < 0 || value.stride > max_stride) return std::nullopt;
     if (is_shift)
-      return stays_in_block(constant.getLimitedValue()) ? std::optional(0) : std::nullopt;
+      return stays_in_block(value, constant.getLimitedValue()) ? std::optional(0) : std::nullopt;
     const unsigned ignored = llvm::countr_zero<std::uint64_t>(value.stride);
     const llvm::APInt kept = constant | llvm::APInt::getLowBitsSet(constant.getBitWidth(), ignored);
-    if (stays_in_block(kept.countr_one())) return value.stride;
-    return stays_in_block(constant.countr_zero()) ? std::optional(0) : std::nullopt;
+    if (stays_in_block(value, kept.countr_one())) return value.stride;
+    return stays_in_block(value, constant.countr_zero()) ? std::optional(0) : std::nullopt;
   }
 
   // All lanes agree in the bits above `low_bits`.
-  bool stays_in_block(std::uint64_t low_bits) {
-    const guess& value = operands_[0];
+  bool stays_in_block(const guess& value, std::uint64_t low_bits) {
     if (low_bits >= value.base->getType()->getScalarSizeInBits() ||
         !llvm::isUIntN(low_bits, span(value)))
       return false;

@@ -35,7 +35,9 @@ class access {
   }
 
   llvm::Value* annotate(llvm::Instruction* memory_access) {
-    memory_access->copyMetadata(original_, {llvm::LLVMContext::MD_tbaa});
+    memory_access->copyMetadata(original_,
+                                {llvm::LLVMContext::MD_tbaa, llvm::LLVMContext::MD_alias_scope,
+                                 llvm::LLVMContext::MD_noalias});
     return memory_access;
   }
 

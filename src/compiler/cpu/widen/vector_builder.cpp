@@ -166,7 +166,8 @@ llvm::Instruction* vector_builder::clone_scalar(const llvm::Instruction& origina
   for (const auto [index, operand] : llvm::enumerate(operands)) copy->setOperand(index, operand);
   copy->dropPoisonGeneratingAnnotations();
   copy->dropUnknownNonDebugMetadata(
-      {llvm::LLVMContext::MD_tbaa, llvm::LLVMContext::MD_invariant_load});
+      {llvm::LLVMContext::MD_tbaa, llvm::LLVMContext::MD_invariant_load,
+       llvm::LLVMContext::MD_alias_scope, llvm::LLVMContext::MD_noalias});
   return Insert(copy);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
+#include <sycl/abi/builtins.hpp>
 
 #include "compiler/cpu/shape_analysis.hpp"
 #include "support/compile_request.hpp"
@@ -90,6 +91,9 @@ widened widen_call(vector_builder& builder, llvm::CallInst& original);
 widened widen_access(vector_builder& builder, llvm::Instruction& load_or_store);
 widened widen_atomic(vector_builder& builder, llvm::AtomicRMWInst& original);
 widened widen_collective(vector_builder& builder, llvm::CallInst& original);
+
+// The operation by which several updates of one address can become one, if there is any.
+std::optional<abi::operation> combining_operation(const llvm::AtomicRMWInst& atomic);
 
 // Runs the instruction for each active lane in turn.
 llvm::Value* run_by_lanes(vector_builder& builder, llvm::Instruction& original);

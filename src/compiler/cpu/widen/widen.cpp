@@ -1,4 +1,7 @@
 // Walks the blocks, and owns the masks.
+#include <set>
+
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
@@ -9,6 +12,7 @@
 #include "compiler/cpu/passes.hpp"
 #include "compiler/cpu/widen/access_groups.hpp"
 #include "compiler/ir/builtins.hpp"
+#include "support/error.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -56,6 +60,60 @@ widened translate(vector_builder& builder, llvm::Instruction& original) {
   return widen_arithmetic(builder, original);
 }
 
+// Whether a loop only adds the same to all lanes of `phi`, changing widths as it may. An int that
+// advances by a size_t is such a value, and has a stride unless it wraps round.
+bool advances_evenly(const llvm::Value* value, const llvm::PHINode& phi,
+                     const shape_analysis& shapes) {
+  if (value == &phi) return true;
+  if (const auto* cast = llvm::dyn_cast<llvm::CastInst>(value))
+    return advances_evenly(cast->getOperand(0), phi, shapes);
+  const auto* step = llvm::dyn_cast<llvm::BinaryOperator>(value);
+  if (step == nullptr) return false;
+  const bool is_sum = step->getOpcode() == llvm::Instruction::Add;
+  const unsigned own = is_sum && shapes.of(step->getOperand(0)).is_uniform() ? 1 : 0;
+  const llvm::Value* other = step->getOperand(1 - own);
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(other);
+  const bool resizes =
+      constant != nullptr && (step->isShift() ? constant->equalsInt(32)
+                                              : step->getOpcode() == llvm::Instruction::And &&
+                                                    constant->getValue().isMask(32));
+  return (resizes || ((is_sum || step->getOpcode() == llvm::Instruction::Sub) &&
+                      shapes.of(other).is_uniform())) &&
+         advances_evenly(step->getOperand(own), phi, shapes);
+}
+
+// What went at less than full speed, for the report. A rarely taken fallback does not count.
+class slow_parts {
+ public:
+  void count_between(const BasicBlock& block, const llvm::Instruction* last_before) {
+    for (const llvm::Instruction& added : llvm::reverse(block)) {
+      if (&added == last_before) return;
+      const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&added);
+      gathers_ += call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::masked_gather;
+      scatters_ += call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::masked_scatter;
+    }
+  }
+
+  void add_by_lanes(const llvm::Instruction& original) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&original);
+    by_lanes_.insert(call != nullptr       ? call->getCalledOperand()->getName()
+                     : original.isAtomic() ? "atomics"
+                                           : original.getOpcodeName());
+  }
+
+  void report(kernel_module& kernel) const {
+    if (gathers_ + scatters_ != 0)
+      remark(kernel, fmt::format("addresses that are not consecutive: {} read, {} written",
+                                 gathers_, scatters_));
+    if (!by_lanes_.empty()) remark(kernel, "one lane at a time: " + llvm::join(by_lanes_, ", "));
+  }
+
+ private:
+  unsigned gathers_ = 0;
+  unsigned scatters_ = 0;
+  std::set<llvm::StringRef> by_lanes_;
+};
+
 class widener {
  public:
   widener(llvm::Function& item, llvm::Function& output, const compile_target& target)
@@ -64,6 +122,7 @@ class widener {
         shapes_(analyze_lanes(graph_, plan_.width)),
         schedule_(graph_, shapes_),
         builder_(output, graph_, shapes_, target, plan_.width),
+        groups_(item),
         mask_type_(builder_.wide_type(builder_.getInt1Ty())),
         blocks_(graph_.blocks().size()) {
     for (auto [from, to] : llvm::zip(item.args(), output.args())) {
@@ -89,7 +148,7 @@ class widener {
     builder_.CreateBr(blocks_.front().body);
   }
 
-  void run() {
+  const slow_parts& run() {
     for (unsigned index = 0; index < blocks_.size(); ++index) translate_block(index);
     for (unsigned index = 0; index < blocks_.size(); ++index)
       if (const auto skip = schedule_.skipping(index)) {
@@ -99,6 +158,7 @@ class widener {
                               blocks_[index].body, destination(*skip),
                               weights_if_rare(*graph_.blocks()[index]));
       }
+    return slow_;
   }
 
  private:
@@ -108,6 +168,41 @@ class widener {
     llvm::AllocaInst* waiting_lanes = nullptr;
     llvm::Value* mask = nullptr;
   };
+
+  // The variables that take a guess round a loop.
+  struct looping_guess {
+    llvm::AllocaInst* base;
+    llvm::AllocaInst* holds;
+    std::int64_t stride;
+  };
+
+  void send_guess(const llvm::PHINode& phi, const BasicBlock* from) {
+    const llvm::Loop* loop = graph_.loops().getLoopFor(phi.getParent());
+    if (loop == nullptr || loop->getHeader() != phi.getParent() || !phi.getType()->isIntegerTy())
+      return;
+    const std::optional<guess> sent = builder_.guess_of(phi.getIncomingValueForBlock(from));
+    if (sent && from == loop->getLoopPreheader() &&
+        advances_evenly(phi.getIncomingValueForBlock(loop->getLoopLatch()), phi, shapes_)) {
+      llvm::Function& output = *builder_.GetInsertBlock()->getParent();
+      guesses_[&phi] = {create_variable(output, phi.getType()),
+                        create_variable(output, builder_.getInt1Ty()), sent->stride};
+    }
+    const auto found = guesses_.find(&phi);
+    if (found == guesses_.end()) return;
+    const bool continues = sent && sent->stride == found->second.stride;
+    if (continues) builder_.CreateStore(sent->base, found->second.base);
+    builder_.CreateStore(continues ? sent->holds : builder_.getFalse(), found->second.holds);
+  }
+
+  void receive(const llvm::PHINode& phi) {
+    const auto read = [&](llvm::AllocaInst* variable) {
+      return builder_.CreateLoad(variable->getAllocatedType(), variable);
+    };
+    builder_.define(&phi, read(incoming_value(phi)));
+    if (const auto found = guesses_.find(&phi); found != guesses_.end())
+      builder_.define_guess(
+          &phi, {read(found->second.base), read(found->second.holds), found->second.stride});
+  }
 
   // What a loop header receives comes from before its iteration began.
   const BasicBlock* sender_for(const BasicBlock* block) const {
@@ -153,8 +248,7 @@ class widener {
     groups_.collect(original, shapes_);
     for (llvm::Instruction& instruction : original) {
       if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
-        llvm::AllocaInst* variable = incoming_value(*phi);
-        builder_.define(phi, builder_.CreateLoad(variable->getAllocatedType(), variable));
+        receive(*phi);
       } else if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction)) {
         translate_branch(index, *branch);
       } else if (const auto* array = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
@@ -163,8 +257,12 @@ class widener {
         copy->setAlignment(array->getAlign());
         builder_.define(array, copy);
       } else if (!is_mere_hint(instruction)) {
+        const BasicBlock* output = builder_.GetInsertBlock();
+        const llvm::Instruction* last = output->empty() ? nullptr : &output->back();
         widened direct = groups_.widen(builder_, instruction);
         if (!direct) direct = translate(builder_, instruction);
+        if (!direct) slow_.add_by_lanes(instruction);
+        slow_.count_between(*output, last);
         llvm::Value* result = direct ? *direct : run_by_lanes(builder_, instruction);
         if (!instruction.use_empty()) builder_.define(&instruction, result);
       }
@@ -183,6 +281,7 @@ class widener {
       if (is_varying && joins_others)
         value = builder_.blend(lanes, value, builder_.CreateLoad(value->getType(), variable));
       builder_.CreateStore(value, variable);
+      if (is_varying) send_guess(phi, graph_.blocks()[from]);
     }
     llvm::AllocaInst* waiting = waiting_lanes(target);
     if (joins_others) lanes = builder_.CreateOr(builder_.CreateLoad(mask_type_, waiting), lanes);
@@ -220,10 +319,12 @@ class widener {
   mask_schedule schedule_;
   vector_builder builder_;
   access_groups groups_;
+  slow_parts slow_;
   llvm::Type* mask_type_;
   llvm::Value* all_lanes_;
   std::vector<block_state> blocks_;
   llvm::DenseMap<const llvm::PHINode*, llvm::AllocaInst*> incoming_;
+  llvm::DenseMap<const llvm::PHINode*, looping_guess> guesses_;
 };
 
 }  // namespace
@@ -233,7 +334,7 @@ void widen(kernel_module& kernel) {
   if (plan_of(item).width == 1) return;
   llvm::Function* output = create_successor(kernel, item.getFunctionType());
   output->setAttributes(item.getAttributes());
-  widener(item, *output, kernel.request.target).run();
+  widener(item, *output, kernel.request.target).run().report(kernel);
   replace_entry(kernel, output);
 }
 

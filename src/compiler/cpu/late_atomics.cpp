@@ -1,0 +1,235 @@
+// `choose_late_atomics` and `combine_atomics`.
+#include <map>
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "compiler/cpu/item_function.hpp"
+#include "compiler/cpu/memory_facts.hpp"
+#include "compiler/cpu/passes.hpp"
+#include "compiler/cpu/vector_access.hpp"
+#include "compiler/cpu/widen/vector_builder.hpp"
+#include "compiler/ir/builtins.hpp"
+
+namespace spoke::cpu {
+namespace {
+
+using llvm::AtomicRMWInst;
+using llvm::Instruction;
+
+llvm::SyncScope::ID late_scope(const llvm::Function& function) {
+  return function.getContext().getOrInsertSyncScopeID("spoke-late");
+}
+
+bool is_shared_atomic(const Instruction& instruction) {
+  return instruction.isAtomic() &&
+         llvm::getAtomicSyncScopeID(&instruction) != llvm::SyncScope::SingleThread;
+}
+
+// Anything else might wait for another thread, which in turn waits for a late update.
+bool is_mere_update(const Instruction& instruction) {
+  const auto* update = llvm::dyn_cast<AtomicRMWInst>(&instruction);
+  return update != nullptr && update->use_empty() && !update->isVolatile() &&
+         update->getOrdering() == llvm::AtomicOrdering::Monotonic && combining_operation(*update);
+}
+
+// A pointer from any other place might lead to local or private memory.
+bool is_global(const llvm::Value* address) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(address, objects, nullptr, 0);
+  return llvm::all_of(objects, [](const llvm::Value* object) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(object);
+    return llvm::isa<llvm::Constant>(object) ||
+           (load != nullptr && load->hasMetadata(llvm::LLVMContext::MD_invariant_load));
+  });
+}
+
+// Beyond a barrier, `later` may belong to another work-item, so whole objects are compared.
+bool could_notice(const AtomicRMWInst& update, const Instruction& later, bool has_barriers,
+                  const memory_facts& facts) {
+  if (!later.mayReadOrWriteMemory() || builtin_of(later) || llvm::isa<llvm::FenceInst>(later) ||
+      later.hasMetadata(llvm::LLVMContext::MD_invariant_load))
+    return false;
+  const std::optional<llvm::MemoryLocation> place = llvm::MemoryLocation::getOrNone(&later);
+  if (!place) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&later);
+    return call == nullptr || !call->onlyAccessesInaccessibleMemory();
+  }
+  if (!may_be_global(place->Ptr)) return false;
+  const auto* other = llvm::dyn_cast<AtomicRMWInst>(&later);
+  if (other && other->getOperation() == update.getOperation() &&
+      other->getType() == update.getType())
+    return false;  // these commute
+  if (!llvm::isPotentiallyReachable(&update, &later, nullptr, &facts.dominators(), &facts.loops()))
+    return false;
+  llvm::MemoryLocation updated = llvm::MemoryLocation::get(&update);
+  if (has_barriers) updated.Size = llvm::LocationSize::beforeOrAfterPointer();
+  llvm::BatchAAResults aliases(facts.aliases());
+  aliases.enableCrossIterationMode();
+  return !aliases.isNoAlias(updated, *place);
+}
+
+// A list of addresses with their totals, and an index into it by the address's low bits. An entry
+// of the index counts only if the list agrees, so neither is ever cleared.
+class update_table {
+ public:
+  update_table(kernel_module& kernel, const AtomicRMWInst& model)
+      : kind_(model.getOperation()),
+        operation_(*combining_operation(model)),
+        type_(model.getType()),
+        builder_(&*kernel.entry->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
+        entry_type_(llvm::StructType::get(builder_.getPtrTy(), builder_.getInt64Ty())),
+        length_(create_variable(*kernel.entry, builder_.getInt64Ty(), "updates")) {
+    const auto reserve = [&](std::uint64_t bytes) {
+      llvm::Value* workspace = kernel.entry->getArg(kernel.entry->arg_size() - 1);
+      return builder_.CreateInBoundsPtrAdd(
+          workspace, builder_.getInt64(reserve_workspace(kernel.properties, bytes)));
+    };
+    index_ = reserve(capacity * sizeof(std::uint16_t));
+    list_ = reserve(capacity * 2 * sizeof(std::uint64_t));
+    builder_.CreateStore(builder_.getInt64(0), length_);
+  }
+
+  void take(AtomicRMWInst& update) {
+    llvm::Value* address = update.getPointerOperand();
+    builder_.SetInsertPoint(&update);
+    llvm::Type* position_type = builder_.getInt16Ty();
+    llvm::Value* slot = builder_.CreateGEP(position_type, index_, slot_of(address));
+    llvm::Value* position = builder_.CreateAnd(
+        builder_.CreateZExt(read_any(position_type, slot), builder_.getInt64Ty()), capacity - 1);
+    llvm::Value* length = read_length();
+    llvm::Value* is_listed = builder_.CreateICmpULT(position, length);
+    llvm::Value* is_same =
+        builder_.CreateICmpEQ(read_any(builder_.getPtrTy(), field(position, 0)), address);
+    Instruction* found = nullptr;
+    Instruction* missing = nullptr;
+    llvm::SplitBlockAndInsertIfThenElse(builder_.CreateAnd(is_listed, is_same),
+                                        update.getIterator(), &found, &missing);
+
+    builder_.SetInsertPoint(found);
+    llvm::Value* total = field(position, 1);
+    builder_.CreateStore(
+        combine(builder_, operation_, builder_.CreateLoad(type_, total), update.getValOperand()),
+        total);
+
+    builder_.SetInsertPoint(missing);
+    builder_.CreateStore(builder_.CreateTrunc(length, position_type), slot);
+    builder_.CreateStore(address, field(length, 0));
+    builder_.CreateStore(update.getValOperand(), field(length, 1));
+    length = builder_.CreateAdd(length, builder_.getInt64(1));
+    builder_.CreateStore(length, length_);
+    apply_if(builder_.CreateICmpEQ(length, builder_.getInt64(capacity)), *missing);
+    update.eraseFromParent();
+  }
+
+  void apply_before(Instruction& end) {
+    builder_.SetInsertPoint(&end);
+    apply_if(builder_.CreateIsNotNull(read_length()), end);
+  }
+
+ private:
+  static constexpr std::uint64_t capacity = 16384;
+  static constexpr std::uint64_t fetched_ahead = 16;
+
+  llvm::Value* read_length() { return builder_.CreateLoad(builder_.getInt64Ty(), length_); }
+
+  llvm::Value* read_any(llvm::Type* type, llvm::Value* address) {
+    return builder_.CreateFreeze(builder_.CreateLoad(type, address));
+  }
+
+  llvm::Value* field(llvm::Value* position, unsigned which) {
+    return builder_.CreateGEP(entry_type_, list_, {position, builder_.getInt32(which)});
+  }
+
+  // Neighbouring elements never collide. The high bits part arrays a power of two apart.
+  llvm::Value* slot_of(llvm::Value* address) {
+    llvm::Value* element =
+        builder_.CreateLShr(builder_.CreatePtrToInt(address, builder_.getInt64Ty()),
+                            llvm::Log2_32(type_->getScalarSizeInBits() / 8));
+    return builder_.CreateAnd(
+        builder_.CreateAdd(element, builder_.CreateLShr(element, llvm::Log2_64(capacity))),
+        capacity - 1);
+  }
+
+  // A locked instruction waits for its cache line alone, so lines are asked for beforehand.
+  void apply_if(llvm::Value* condition, Instruction& before) {
+    Instruction* then = llvm::SplitBlockAndInsertIfThen(
+        condition, before.getIterator(), false,
+        llvm::MDBuilder(before.getContext()).createUnlikelyBranchWeights());
+    builder_.SetInsertPoint(then);
+    llvm::Value* length = read_length();
+    builder_.CreateStore(builder_.getInt64(0), length_);
+    const auto [body, position] =
+        llvm::SplitBlockAndInsertSimpleForLoop(length, then->getIterator());
+    builder_.SetInsertPoint(body);
+    llvm::Value* ahead = builder_.CreateBinaryIntrinsic(
+        llvm::Intrinsic::umin, builder_.CreateAdd(position, builder_.getInt64(fetched_ahead)),
+        builder_.CreateSub(length, builder_.getInt64(1)));
+    llvm::Type* pointer = builder_.getPtrTy();
+    prefetch(builder_, builder_.CreateLoad(pointer, field(ahead, 0)), true);
+    llvm::Value* address = builder_.CreateLoad(pointer, field(position, 0));
+    builder_.CreateAtomicRMW(kind_, address, builder_.CreateLoad(type_, field(position, 1)), {},
+                             llvm::AtomicOrdering::Monotonic);
+  }
+
+  AtomicRMWInst::BinOp kind_;
+  abi::operation operation_;
+  llvm::Type* type_;
+  llvm::IRBuilder<> builder_;
+  llvm::Type* entry_type_;
+  llvm::AllocaInst* length_;
+  llvm::Value* index_;
+  llvm::Value* list_;
+};
+
+}  // namespace
+
+void choose_late_atomics(kernel_module& kernel) {
+  llvm::Function& item = *kernel.entry;
+  if (plan_of(item).width == 1) return;
+  llvm::SmallVector<AtomicRMWInst*> updates;
+  bool has_barriers = false;
+  for (Instruction& instruction : llvm::instructions(item)) {
+    has_barriers |= builtin_of(instruction).has_value();
+    if (instruction.isVolatile()) return;
+    if (!is_shared_atomic(instruction)) continue;
+    if (!is_mere_update(instruction)) return;
+    updates.push_back(llvm::cast<AtomicRMWInst>(&instruction));
+  }
+  if (updates.empty()) return;
+  const memory_facts facts(item);
+  for (AtomicRMWInst* update : updates)
+    if (is_global(update->getPointerOperand()) &&
+        llvm::none_of(llvm::instructions(item), [&](const Instruction& later) {
+          return could_notice(*update, later, has_barriers, facts);
+        }))
+      update->setSyncScopeID(late_scope(item));
+}
+
+void combine_atomics(kernel_module& kernel) {
+  llvm::Function& entry = *kernel.entry;
+  llvm::SmallVector<AtomicRMWInst*> updates;
+  llvm::SmallVector<Instruction*> ends;
+  for (Instruction& instruction : llvm::instructions(entry)) {
+    if (llvm::isa<llvm::ReturnInst>(instruction)) ends.push_back(&instruction);
+    if (llvm::getAtomicSyncScopeID(&instruction) == late_scope(entry))
+      updates.push_back(llvm::cast<AtomicRMWInst>(&instruction));
+  }
+  llvm::SmallVector<std::unique_ptr<update_table>> tables;
+  std::map<std::pair<AtomicRMWInst::BinOp, llvm::Type*>, update_table*> by_kind;
+  for (AtomicRMWInst* update : updates) {
+    update_table*& table = by_kind[{update->getOperation(), update->getType()}];
+    if (table == nullptr)
+      table = tables.emplace_back(std::make_unique<update_table>(kernel, *update)).get();
+    table->take(*update);
+  }
+  for (Instruction* end : ends)
+    for (const auto& table : tables) table->apply_before(*end);
+  if (!tables.empty()) entry.addFnAttr("target-features", "+prfchw");
+}
+
+}  // namespace spoke::cpu
