@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import statistics
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -9,12 +10,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from . import measure, toolchains
+from . import chart, measure, toolchains
 from .report import Report
 from .toolchains import BENCH, BenchError, Toolchain
 
 WHOLE_PROGRAM_BENCHMARKS = ["compile_warm", "compile_cold", "start_warm", "start_cold"]
-SAMPLE_SECONDS = {"small": 0.001, "cpu": 0.25, "gpu": 0.03}
+COMPUTE_BOUND = ["nbody", "mandelbrot", "collatz", "matmul_tiled", "monte_carlo", "haversine"]
+SAMPLE_SECONDS = {"small": 0.001, "cpu": 0.15, "gpu": 0.03}
 COMPILE_ROUNDS = 3  # the median leaves out the first, which may fill a cache
 
 
@@ -34,6 +36,9 @@ def parse_options() -> argparse.Namespace:
     add("--rounds", type=int, default=7, help="samples of each implementation (default: 7)")
     add("--small", action="store_true", help="tiny sizes, only to check the results")
     add("--alone", action="store_true", help="leave out DPC++ and CUDA")
+    add("--chart", type=Path, metavar="FILE", help="draw the kernels' ratios as an SVG")
+    add("--scaling", action="store_true", help="compare all of the CPU with one thread instead")
+    add("--cores", type=int, metavar="N", help="for --scaling (default: the physical cores)")
     add("--spoke", metavar="PATH", help="spoke++ or its prefix (default: build/release, PATH)")
     add("--dpcpp", metavar="PATH", help="icpx or its prefix (default: DPCPP_ROOT, PATH)")
     add("--nvcc", metavar="PATH", help="nvcc or its prefix (default: PATH, /usr/local/cuda)")
@@ -45,6 +50,14 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_intermixed_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
+    if options.cores is not None and options.cores < 1:
+        parser.error("--cores must be at least 1")
+    if options.chart and (options.alone or options.scaling):
+        parser.error("--chart needs a peer, so it does not go with --alone or --scaling")
+    if options.scaling:
+        if options.device == "gpu" or options.opencl:
+            parser.error("--scaling is for Spoke's own CPU device")
+        options.device, options.alone = "cpu", True
     return options
 
 
@@ -54,6 +67,7 @@ class Run:
         self.device: str = options.device or ("gpu" if toolchains.has_gpu() else "cpu")
         self.folder: Path = options.build_dir.absolute()
         self.cache = cache
+        self.scale: str = "small" if options.small else self.device
         native = toolchains.spoke(options.spoke)
         if self.device == "cpu":
             peer = toolchains.dpcpp(options.dpcpp or os.environ.get("DPCPP_ROOT"))
@@ -95,16 +109,17 @@ class Run:
         parts = [part.lower().replace("-", "_") for part in self.options.names]
         return [name for name in names if not parts or any(part in name for part in parts)]
 
+    def start(self, running: ExitStack, tools: Toolchain) -> measure.Program:
+        command = [self.program(tools, "kernels"), self.scale]
+        environment = tools.environment_for(self.device, self.cache)
+        program = measure.Program(tools.title, command, environment)
+        running.callback(program.stop)
+        return program
+
     def measure_all(self) -> list[str]:
         """Returns the benchmarks that failed."""
-        scale = "small" if self.options.small else self.device
         with ExitStack() as running:
-            programs = []
-            for tools in self.toolchains:
-                command = [self.program(tools, "kernels"), scale]
-                environment = tools.environment_for(self.device, self.cache)
-                programs.append(measure.Program(tools.title, command, environment))
-                running.callback(programs[-1].stop)
+            programs = [self.start(running, tools) for tools in self.toolchains]
             known = programs[0].benchmarks + WHOLE_PROGRAM_BENCHMARKS
             if not self.wanted(known):
                 raise BenchError(f"no benchmark has such a name. They are: {' '.join(known)}")
@@ -114,19 +129,60 @@ class Run:
             report = Report([program.title for program in programs])
             names = self.wanted(programs[0].benchmarks)
             submissions = [name for name in names if name.startswith("submit")]
-            for group in ([name for name in names if name not in submissions], submissions):
-                self.measure_group(programs, group, SAMPLE_SECONDS[scale], report)
+            self.measure_group(programs, [n for n in names if n not in submissions], report)
+            if self.options.chart:
+                self.draw_chart(programs, report)
+            self.measure_group(programs, submissions, report)
 
         for name in self.wanted(WHOLE_PROGRAM_BENCHMARKS):
             try:
                 self.measure_whole_program(name, report)
             except BenchError as failure:
                 report.failure(name, str(failure))
+        return report.failures + self.compare_with_loops()
+
+    def draw_chart(self, programs: list[measure.Program], report: Report) -> None:
+        if not report.ratios:
+            raise BenchError("there is nothing to chart: no kernel was compared with a peer.")
+        own, peer = programs
+        heading = f"{peer.title}'s time divided by {own.title}'s, on {own.device}"
+        self.options.chart.write_text(chart.draw(report.ratios, heading), encoding="utf-8")
+
+    def compare_with_loops(self) -> list[str]:
+        loops = toolchains.tuned_loops()
+        names = self.wanted(["triad", "dot"])
+        if self.device != "cpu" or self.options.alone or not names or loops.compiler is None:
+            return []
+        with ExitStack() as running:
+            programs = [self.start(running, tools) for tools in (self.toolchains[0], loops)]
+            print()
+            report = Report([program.title for program in programs])
+            self.measure_group(programs, names, report)
+        return report.failures
+
+    def measure_scaling(self) -> list[str]:
+        whole = self.toolchains[0]
+        single = replace(whole, title="One thread", environment={"SPOKE_CPU_THREADS": "1"})
+        with ExitStack() as running:
+            programs = [self.start(running, tools) for tools in (whole, single)]
+            known = programs[0].benchmarks
+            names = self.wanted(known) if self.options.names else COMPUTE_BOUND
+            if not names:
+                raise BenchError(f"no benchmark has such a name. They are: {' '.join(known)}")
+            print(f"{whole.title} runs on {programs[0].device}")
+            report = Report([program.title for program in programs])
+            self.measure_group(programs, names, report)
+        if report.ratios:
+            cores = self.options.cores or toolchains.physical_cores()
+            mean = statistics.geometric_mean(report.ratios.values()) / cores
+            least = min(report.ratios.values()) / cores
+            print(f"{mean:.0%} of linear in {cores} cores; the least is {least:.0%}")
         return report.failures
 
     def measure_group(
-        self, programs: list[measure.Program], names: list[str], seconds: float, report: Report
+        self, programs: list[measure.Program], names: list[str], report: Report
     ) -> None:
+        seconds = SAMPLE_SECONDS[self.scale]
         rows = []
         for name in names:
             able = [program for program in programs if name in program.benchmarks]
@@ -163,7 +219,7 @@ def main() -> int:
             run = Run(options, Path(cache))
             if options.build_only:
                 run.build_all()
-            elif failures := run.measure_all():
+            elif failures := run.measure_scaling() if options.scaling else run.measure_all():
                 raise BenchError(f"these failed: {' '.join(failures)}")
     except (BenchError, OSError) as failure:
         print(f"bench/run: {failure}", file=sys.stderr)

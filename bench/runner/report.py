@@ -23,13 +23,15 @@ class Report:
 
     def __init__(self, titles: Sequence[str]) -> None:
         self.failures: list[str] = []
+        self.ratios: dict[str, float] = {}
         self._columns = len(titles)
         self._print("", [*titles, "ratio"] if len(titles) > 1 else titles)
 
     def row(self, name: str, figures: Sequence[float], in_bytes: bool = False) -> None:
         cells = [(format_bytes if in_bytes else format_seconds)(figure) for figure in figures]
         if len(figures) > 1:
-            cells.append(f"{figures[1] / figures[0]:.2f}")
+            self.ratios[name] = figures[1] / figures[0]
+            cells.append(f"{self.ratios[name]:.2f}")
         self._print(name, cells)
 
     def mean(self, rows: Sequence[Sequence[float]]) -> None:

@@ -112,6 +112,22 @@ def host() -> Toolchain:
     return Toolchain("host", "c++", locate("c++", None), COMMON_FLAGS, programs, {})
 
 
+def tuned_loops() -> Toolchain:
+    flags = [*COMMON_FLAGS, "-march=native", "-pthread"]
+    programs = {"kernels": [BENCH / "loops/main.cpp"]}
+    return Toolchain("loops", "Tuned loop", locate("c++", None), flags, programs, {})
+
+
+def physical_cores() -> int:
+    """Among the CPUs that this process may use."""
+
+    def core_of(cpu: int) -> str:
+        siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
+        return siblings.read_text() if siblings.exists() else str(cpu)
+
+    return len({core_of(cpu) for cpu in os.sched_getaffinity(0)})
+
+
 def has_gpu() -> bool:
     if not shutil.which("nvidia-smi"):
         return False

@@ -15,6 +15,7 @@ sycl::queue& queue();
 
 benchmarks range_benchmarks();
 benchmarks nd_range_benchmarks();
+benchmarks application_benchmarks();
 
 // Device memory that lives to the end of a benchmark.
 class arrays {
@@ -38,6 +39,21 @@ class arrays {
   template <typename T>
   T* input(const std::vector<T>& values) {
     T* memory = output<T>(values.size());
+    queue().memcpy(memory, values.data(), values.size() * sizeof(T)).wait();
+    return memory;
+  }
+
+  // The host can use these too. They start as zeros, or as `values`.
+  template <typename T>
+  T* shared(std::size_t count) {
+    return shared(std::vector<T>(count));
+  }
+
+  template <typename T>
+  T* shared(const std::vector<T>& values) {
+    T* memory = sycl::aligned_alloc_shared<T>(64, values.size(), queue());
+    if (memory == nullptr) throw std::bad_alloc();
+    allocations_.push_back(memory);
     queue().memcpy(memory, values.data(), values.size() * sizeof(T)).wait();
     return memory;
   }
