@@ -139,7 +139,10 @@ build_product compile_opencl_c(const source_text& source, const build_options& o
       {"-x", "cl", "--target=spir64-unknown-unknown", "-cl-std=CL1.2", "-cl-kernel-arg-info",
        "-fgnu89-inline", "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", extensions,
        "-D__OPENCL_VERSION__=300", "-U__IMAGE_SUPPORT__", "-fno-crash-diagnostics", "-emit-llvm"},
-      "\n"};
+      "\n",
+      // The extension allows USM pointers in structs, which version 1.2 does not.
+      "struct kernel parameters may not contain pointers",
+      "-cl-std=CL3.0"};
   return compile_source(source, options, job, cache_key("OpenCL C"));
 }
 

@@ -150,7 +150,18 @@ build_product run_in(const workspace& place, std::vector<std::string> command,
 build_product compile_source(const source_text& source, const build_options& options,
                              const compiler_job& job, cache_key key) {
   add_inputs(key, source, options, job);
-  return find_or_make(key, [&] { return compile_afresh(source, options, job); });
+  return find_or_make(key, [&] {
+    try {
+      return compile_afresh(source, options, job);
+    } catch (const error& failure) {
+      if (job.complaint.empty() ||
+          std::string_view(failure.what()).find(job.complaint) == std::string_view::npos)
+        throw;
+    }
+    compiler_job second = job;
+    second.arguments.push_back(job.remedy);
+    return compile_afresh(source, options, second);
+  });
 }
 
 }  // namespace spoke::runtime

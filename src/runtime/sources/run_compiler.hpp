@@ -17,6 +17,10 @@ struct compiler_job {
   std::function<std::string()> find_compiler;  // not called if the cache has the result
   std::vector<std::string> arguments;          // before the user's
   std::string epilogue;                        // after the source
+
+  // If the compiler makes this complaint, it runs again with one more argument.
+  std::string complaint{};
+  std::string remedy{};
 };
 
 // `key` covers the compiler. Throws errc::build with the log, or errc::invalid for an option.
