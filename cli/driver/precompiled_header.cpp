@@ -30,7 +30,7 @@ role role_of(const argument& option) {
                       "-gen-*", "-fplugin*", "-fpch*", "-ftime-*", "-fsave-*", "-fproc-stat*",
                       "-fdriver-only", "-fprebuilt-*", "-module-*", "-fopenmp-targets*"}))
     return role::rules_out;
-  if (option.matches({"-I*", "-isystem*"})) return role::search_path;
+  if (option.matches({"-I*", "-iquote*", "-isystem*"})) return role::search_path;
   if (option.matches({"-O*", "-g*", "-std=*", "-D*", "-U*", "-m*", "-f*", "-W*", "-w", "-pthread",
                       "-pedantic*"}))
     return role::shapes_header;
@@ -58,6 +58,12 @@ bool add_input(const fs::path& input, demands& found) {
   return true;
 }
 
+std::string folder_named_by(const argument& option) {
+  if (option.value) return *option.value;
+  if (option.matches({"-I*"})) return option.text.substr(2);
+  return option.text.substr(option.matches({"-iquote*"}) ? 7 : 8);
+}
+
 std::optional<demands> demands_of(const command_line& line) {
   demands found;
   for (const argument& one : line.arguments) {
@@ -73,8 +79,7 @@ std::optional<demands> demands_of(const command_line& line) {
         if (one.value) found.options.push_back(*one.value);
         break;
       case role::search_path:
-        found.search_paths.emplace_back(one.value ? *one.value
-                                                  : one.text.substr(one.matches({"-I*"}) ? 2 : 8));
+        found.search_paths.emplace_back(folder_named_by(one));
         break;
       case role::rules_out:
         return std::nullopt;

@@ -13,6 +13,7 @@
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/check_captures.hpp"
 #include "compiler/plugin/device_parse.hpp"
+#include "compiler/plugin/list_free_functions.hpp"
 #include "compiler/plugin/target_macros.hpp"
 
 namespace spoke::plugin {
@@ -110,6 +111,7 @@ struct kernel_consumer : clang::SemaConsumer {
 
   clang::CompilerInstance& compiler;
   clang::Sema* analysis = nullptr;
+  free_function_lister free_functions;
 
   void InitializeSema(clang::Sema& sema) override {
     analysis = &sema;
@@ -117,7 +119,10 @@ struct kernel_consumer : clang::SemaConsumer {
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group) hoist_within(declaration);
+    for (clang::Decl* declaration : group) {
+      hoist_within(declaration);
+      free_functions.visit(*analysis, *declaration);
+    }
     return true;
   }
 
