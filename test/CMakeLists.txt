@@ -12,4 +12,5 @@ add_subdirectory(kernels)
 add_subdirectory(level_zero)  # after api and kernels, whose programs it runs too
 add_subdirectory(lint)
 add_subdirectory(opencl)
+add_subdirectory(source)
 add_subdirectory(spirv)  # last: one of its tests follows all the others

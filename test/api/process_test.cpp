@@ -1,24 +1,9 @@
 // What the runtime costs its process, and how it behaves when the process ends.
 #include <malloc.h>
 
-#include <new>
-
 #include "api/support.hpp"
+#include "harness/count_allocations.hpp"
 #include "harness/devices.hpp"
-
-namespace {
-
-thread_local std::size_t allocations = 0;
-
-}  // namespace
-
-void* operator new(std::size_t bytes) {
-  ++allocations;
-  if (void* memory = std::malloc(bytes == 0 ? 1 : bytes)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
 namespace {
 
@@ -45,9 +30,9 @@ TEST_P(process_test, a_submission_allocates_nothing) {
       }
   };
   submit_all();
-  const std::size_t before = allocations;
+  const std::size_t before = test::allocations;
   submit_all();
-  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(test::allocations, before);
   EXPECT_EQ(*count, 400);
 }
 
