@@ -11,7 +11,7 @@ build_packages=(
 test_packages=(
   ccache libmpich-dev mpich
   clang-tools-22 libclang-rt-22-dev libgtest-dev libpocl2 libze1 llvm-22-tools ocl-icd-opencl-dev
-  dpkg-dev file pkgconf python3
+  dpkg-dev file gdb pkgconf python3
 )
 
 # What conda-forge has of the build packages. It lacks libclc and Level Zero's headers.

@@ -3,7 +3,6 @@ add_library(spoke_backend_cpu STATIC
   command_ring.cpp
   commands.cpp
   discover.cpp
-  fork_hook.cpp
   job.cpp
   kernel.cpp
   local_ranks.cpp

@@ -15,6 +15,7 @@
 #include "backends/cpu/local_ranks.hpp"
 #include "backends/cpu/threads.hpp"
 #include "support/cpu_entry.hpp"
+#include "support/debugging.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/settings.hpp"
@@ -145,7 +146,7 @@ processor describe_processor() {
   compile_target target;
   target.format = code_format::cpu_shared_object;
   target.architecture = isa.name;
-  target.vectorize = flag_setting("SPOKE_CPU_VECTORIZE", true);
+  target.vectorize = flag_setting("SPOKE_CPU_VECTORIZE", !has_debugger());
   target.identity =
       fmt::format("{} ({:#x}), glibc {}", info.name, cpuid(1)[0], gnu_get_libc_version());
   return {info, target};

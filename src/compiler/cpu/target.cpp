@@ -11,6 +11,7 @@
 #include "compiler/cpu/link.hpp"
 #include "compiler/cpu/passes.hpp"
 #include "compiler/cpu/place_group_variables.hpp"
+#include "compiler/ir/sanitizers.hpp"
 #include "support/error.hpp"
 
 namespace spoke::cpu {
@@ -48,9 +49,16 @@ void select_processor(kernel_module& kernel) {
   if (target.vectorize) llvm::StripDebugInfo(*kernel.module);
 }
 
+// Its code stays in the order of its source lines. Vector code has lost them by now.
+bool is_for_debugger(const kernel_module& kernel) {
+  return kernel.entry->getSubprogram() != nullptr;
+}
+
 // Optimises one work-item. Passes that copy branches, or that drop the no-overflow flags which
 // `extend_indices` needs, are left for later.
 void simplify(kernel_module& kernel) {
+  if (is_for_debugger(kernel))
+    return run_llvm_passes(kernel, "function(sroa,early-cse,simplifycfg)");
   run_llvm_passes(
       kernel,
       "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
@@ -60,6 +68,7 @@ void simplify(kernel_module& kernel) {
 }
 
 void tidy(kernel_module& kernel) {
+  if (is_for_debugger(kernel)) return simplify(kernel);
   run_llvm_passes(kernel,
                   "function(sroa,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg)");
 }
@@ -68,6 +77,10 @@ void optimize(kernel_module& kernel) {
   kernel.entry->removeFnAttr(llvm::Attribute::Convergent);
   if (!kernel.request.target.vectorize) {
     tidy(kernel);  // no more, so that a debugger can follow the code
+    if (!is_for_debugger(kernel)) return;
+    kernel.entry->removeFnAttr(llvm::Attribute::AlwaysInline);
+    kernel.entry->addFnAttr(llvm::Attribute::NoInline);
+    kernel.entry->addFnAttr(llvm::Attribute::OptimizeNone);
     return;
   }
   if (plan_of(*kernel.entry).width == 1) {
@@ -83,6 +96,14 @@ void optimize(kernel_module& kernel) {
       "instcombine<no-verify-fixpoint>,loop-mssa(licm<allowspeculation>),adce,"
       "simplifycfg,sink,loop-unroll<O2>,instcombine<no-verify-fixpoint>,"
       "loop-mssa(licm<allowspeculation>),loop-sink,div-rem-pairs,simplifycfg),globaldce");
+}
+
+// The checks call the sanitizer's runtime in the program.
+void check_addresses(kernel_module& kernel) {
+  if (kernel.module->getModuleFlag(address_sanitizer_flag) == nullptr) return;
+  kernel.entry->addFnAttr(llvm::Attribute::SanitizeAddress);
+  kernel.entry->addFnAttr("frame-pointer", "all");
+  run_llvm_passes(kernel, "asan");
 }
 
 void lower(pass_runner& run) {
@@ -116,6 +137,7 @@ void lower(pass_runner& run) {
   run("combine_atomics", combine_atomics);
   run("optimize", optimize);
   run("avoid_masks", avoid_masks);
+  run("check_addresses", check_addresses);
 }
 
 std::string emit(kernel_module& kernel) {
