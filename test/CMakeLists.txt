@@ -7,10 +7,12 @@ add_subdirectory(compiler)
 add_subdirectory(cuda)
 add_subdirectory(devices)
 add_subdirectory(driver)
+add_subdirectory(fuzz)
 add_subdirectory(interop)
 add_subdirectory(kernels)
 add_subdirectory(level_zero)  # after api and kernels, whose programs it runs too
 add_subdirectory(lint)
 add_subdirectory(opencl)
 add_subdirectory(source)
+add_subdirectory(reliability)
 add_subdirectory(spirv)  # last: one of its tests follows all the others

@@ -1,11 +1,10 @@
 // Buffers and dependencies across the CPU and two simulated GPUs.
 #include <cstdio>
 #include <cstdlib>
-#include <numeric>
 #include <optional>
-#include <random>
 #include <thread>
 
+#include "api/random_program.hpp"
 #include "api/simulated_gpus.hpp"
 #include "api/support.hpp"
 
@@ -215,81 +214,6 @@ TEST_F(migration, memory_outlives_work_that_is_held_back_and_no_longer) {
     simulated_gpus.live_allocations.wait(live);
 }
 
-// Applies random commands to parts of two buffers, and the same in order to two vectors.
-class random_program {
- public:
-  random_program(unsigned seed, std::vector<sycl::queue> queues)
-      : random_(seed), queues_(std::move(queues)) {}
-
-  void run() {
-    for (ints& values : want_) std::iota(values.begin(), values.end(), 0);
-    std::array<ints, 2> data = want_;
-    {
-      std::array buffers{sycl::buffer(data[0]), sycl::buffer(data[1])};
-      for (int step = 0; step < 60; ++step) {
-        const std::size_t side = below(2);
-        const std::size_t count = 1 + below(size);
-        apply(pick(buffers[side], want_[side], count),
-              pick(buffers[1 - side], want_[1 - side], count), count, step);
-      }
-    }
-    EXPECT_EQ(data, want_);
-  }
-
- private:
-  static constexpr std::size_t size = 12;
-
-  struct part {
-    sycl::buffer<int> window;
-    std::size_t offset;  // in the window
-    int* want;
-  };
-
-  std::size_t below(std::size_t limit) { return random_() % limit; }
-
-  part pick(sycl::buffer<int>& whole, ints& want, std::size_t count) {
-    const std::size_t first = below(size - count + 1);
-    if (below(2) == 0) return {whole, first, &want[first]};
-    const std::size_t offset = first % 4;  // a sub-buffer starts at a multiple of 16 bytes
-    return {sycl::buffer<int>(whole, first - offset, offset + count), offset, &want[first]};
-  }
-
-  void apply(part to, part from, std::size_t count, int value) {
-    sycl::queue& queue = queues_[below(queues_.size())];
-    const sycl::accessor source(from.window, count, from.offset, sycl::read_only);
-    const sycl::accessor fresh(to.window, count, to.offset, sycl::write_only, sycl::no_init);
-    switch (below(5)) {
-      case 0:
-        queue.fill(fresh, value);
-        std::fill_n(to.want, count, value);
-        break;
-      case 1:
-      case 2:
-        queue.copy(source, fresh);
-        std::copy_n(from.want, count, to.want);
-        break;
-      case 3:
-        queue.submit([&](sycl::handler& commands) {
-          commands.require(source);
-          const sycl::accessor sums(to.window, commands, count, to.offset);
-          commands.host_task([=] {
-            for (std::size_t i = 0; i < count; ++i) sums[i] ^= source[i] + 1;
-          });
-        });
-        for (std::size_t i = 0; i < count; ++i) to.want[i] ^= from.want[i] + 1;
-        break;
-      default:
-        const sycl::host_accessor seen(to.window, count, to.offset);
-        EXPECT_TRUE(std::equal(seen.begin(), seen.end(), to.want));
-        seen[0] = to.want[0] = -value;
-    }
-  }
-
-  std::mt19937 random_;
-  std::vector<sycl::queue> queues_;
-  std::array<ints, 2> want_{ints(size), ints(size)};
-};
-
 TEST_F(migration, random_programs_on_shared_queues_give_the_results_of_running_in_order) {
   const sycl::queue in_order(gpus[0], sycl::property::queue::in_order());
   const sycl::queue apart(sycl::context(gpus[0]), gpus[0]);
@@ -298,7 +222,7 @@ TEST_F(migration, random_programs_on_shared_queues_give_the_results_of_running_i
     threads.emplace_back([&, first_seed] {
       for (unsigned seed = first_seed; seed < first_seed + 40; ++seed) {
         SCOPED_TRACE(seed);
-        random_program(seed, {gpu, other_gpu, cpu, in_order, apart}).run();
+        test::random_program<false>(seed, {gpu, other_gpu, cpu, in_order, apart}).run();
       }
     });
 }

@@ -206,6 +206,11 @@ status cuStreamGetCtx(stream_handle stream, context_handle* context) {
   return live.streams.contains(stream) ? give(context, live.streams[stream]) : invalid_handle;
 }
 
+status cuModuleLoadDataEx(module_handle* module) {
+  const std::scoped_lock lock(live.mutex);
+  return give(module, from_handle<module_handle>(++live.next));
+}
+
 status cuEventCreate(event_handle* event) {
   const std::scoped_lock lock(live.mutex);
   return give(event, from_handle<event_handle>(++live.next));
