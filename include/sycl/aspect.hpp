@@ -5,51 +5,22 @@
 namespace sycl {
 
 enum class aspect {
-  cpu,
-  gpu,
-  accelerator,
-  custom,
-  emulated,
-  host_debuggable,
-  fp16,
-  fp64,
-  atomic64,
-  image,
-  online_compiler,
-  online_linker,
-  queue_profiling,
-  usm_device_allocations,
-  usm_host_allocations,
-  usm_atomic_host_allocations,
-  usm_shared_allocations,
-  usm_atomic_shared_allocations,
-  usm_system_allocations
+#define __SYCL_ASPECT(name, value) name = value,
+#include <sycl/info/aspects.def>
+#undef __SYCL_ASPECT
+  ext_oneapi_ballot_group = ext_oneapi_fragment,
+  ext_oneapi_opportunistic_group = ext_oneapi_fragment,
+  ext_oneapi_fixed_size_group = ext_oneapi_chunk
 };
 
 namespace detail {
 
-// In the order of the enumerators.
-inline constexpr const char* aspect_names[] = {"cpu",
-                                               "gpu",
-                                               "accelerator",
-                                               "custom",
-                                               "emulated",
-                                               "host_debuggable",
-                                               "fp16",
-                                               "fp64",
-                                               "atomic64",
-                                               "image",
-                                               "online_compiler",
-                                               "online_linker",
-                                               "queue_profiling",
-                                               "usm_device_allocations",
-                                               "usm_host_allocations",
-                                               "usm_atomic_host_allocations",
-                                               "usm_shared_allocations",
-                                               "usm_atomic_shared_allocations",
-                                               "usm_system_allocations"};
-static_assert(std::extent_v<decltype(aspect_names)> ==
-              static_cast<unsigned>(aspect::usm_system_allocations) + 1);
+inline constexpr const char* aspect_names[] = {
+#define __SYCL_ASPECT(name, value) #name,
+#include <sycl/info/aspects.def>  // NOLINT(readability-duplicate-include)
+#undef __SYCL_ASPECT
+};
+static_assert(std::extent_v<decltype(aspect_names)> <= 63);
 
 }  // namespace detail
 

@@ -115,6 +115,10 @@ inline context platform::khr_get_default_context() const {
   return detail::internals::make<context>(detail::handle(detail::abi::default_context(state_)));
 }
 
+inline context platform::ext_oneapi_get_default_context() const {
+  return khr_get_default_context();
+}
+
 inline exception::exception(const context& where, std::error_code code, const char* what)
     : code_(code),
       message_(what),

@@ -25,7 +25,10 @@ using if_selector = std::enable_if_t<is_selector<Selector>::value, int>;
 
 namespace ext::oneapi {
 enum class peer_access { access_supported, atomics_supported };
+namespace experimental {
+enum class architecture : std::uint64_t;
 }
+}  // namespace ext::oneapi
 
 inline int default_selector_v(const device& candidate);
 
@@ -116,6 +119,9 @@ class device {
     return ext_oneapi_can_build(ext::oneapi::experimental::source_language::opencl) ? "FULL_PROFILE"
                                                                                     : "";
   }
+
+  // Defined in ext/oneapi/experimental/device_architecture.hpp.
+  inline bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture which) const;
 
   // Both are defined in platform.hpp.
   inline platform get_platform() const;

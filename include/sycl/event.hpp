@@ -114,7 +114,7 @@ struct time_info {
 
 namespace info {
 
-enum class event_command_status { submitted, running, complete };
+enum class event_command_status { submitted, running, complete, ext_oneapi_unknown };
 
 namespace event {
 

@@ -63,17 +63,28 @@ template <typename T>
 inline constexpr bool is_group_v = is_group<T>::value;
 
 namespace detail {
+
+// The base of a group that is a part of a sub-group. Such a class has `lanes()`, a bit for each
+// member, `lane_of(member)` and `most_members()`.
+struct partial_group {};
+template <typename T>
+inline constexpr bool is_partial_group = std::is_base_of_v<partial_group, T>;
+
 template <typename T>
 using if_group = only_if<is_group_v<T>>;
 template <typename T>
-using if_sub_group = only_if<std::is_same_v<std::decay_t<T>, sub_group>>;
+using if_sub_group = only_if<std::is_same_v<std::decay_t<T>, sub_group> || is_partial_group<T>>;
+
 }  // namespace detail
 
 template <typename Group, detail::if_group<Group> = 0>
-void group_barrier(Group, memory_scope scope = Group::fence_scope) {
+void group_barrier([[maybe_unused]] Group g, memory_scope scope = Group::fence_scope) {
   const bool reaches_beyond_group = scope > Group::fence_scope;
   if (reaches_beyond_group) atomic_fence(memory_order::release, scope);
-  __spoke_barrier(detail::to_abi(Group::fence_scope));
+  if constexpr (detail::is_partial_group<Group>)
+    __spoke_barrier_among(g.lanes());
+  else
+    __spoke_barrier(detail::to_abi(Group::fence_scope));
   if (reaches_beyond_group) atomic_fence(memory_order::acquire, scope);
 }
 

@@ -11,39 +11,41 @@
 namespace sycl {
 
 template <typename Group, typename T, detail::if_group<Group> = 0>
-T group_broadcast(Group, T x, typename Group::linear_id_type local_linear_id = 0) {
-  return detail::broadcast<Group::fence_scope>(x, local_linear_id);
+T group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id = 0) {
+  return detail::broadcast_in(g, x, local_linear_id);
 }
 
 template <typename Group, typename T, detail::if_group<Group> = 0>
 T group_broadcast(Group g, T x, typename Group::id_type local_id) {
-  return detail::broadcast<Group::fence_scope>(x,
-                                               detail::linear_index(local_id, g.get_local_range()));
+  return detail::broadcast_in(g, x, detail::linear_index(local_id, g.get_local_range()));
 }
 
 template <typename Group, typename T, detail::if_sub_group<Group> = 0>
-T select_from_group(Group, T x, sub_group::id_type remote_local_id) {
-  return detail::shuffle(x, static_cast<std::uint32_t>(remote_local_id[0]));
+T select_from_group(Group g, T x, sub_group::id_type remote_local_id) {
+  return detail::shuffle_in(g, x, static_cast<std::uint32_t>(remote_local_id[0]));
 }
 
 template <typename Group, typename T, detail::if_sub_group<Group> = 0>
 T shift_group_left(Group g, T x, sub_group::linear_id_type delta = 1) {
-  return detail::shuffle(x, g.get_local_linear_id() + delta);
+  return detail::shuffle_in(g, x, g.get_local_linear_id() + delta);
 }
 
 template <typename Group, typename T, detail::if_sub_group<Group> = 0>
 T shift_group_right(Group g, T x, sub_group::linear_id_type delta = 1) {
-  return detail::shuffle(x, g.get_local_linear_id() - delta);
+  return detail::shuffle_in(g, x, g.get_local_linear_id() - delta);
 }
 
 template <typename Group, typename T, detail::if_sub_group<Group> = 0>
 T permute_group_by_xor(Group g, T x, sub_group::linear_id_type mask) {
-  return detail::shuffle(x, g.get_local_linear_id() ^ mask);
+  return detail::shuffle_in(g, x, g.get_local_linear_id() ^ mask);
 }
 
 template <typename Group, detail::if_group<Group> = 0>
-bool any_of_group(Group, bool predicate) {
-  if constexpr (Group::fence_scope == memory_scope::sub_group)
+bool any_of_group([[maybe_unused]] Group g, bool predicate) {
+  if constexpr (detail::is_partial_group<Group>)
+    return detail::broadcast_in(g, detail::scan_sub_group(g, predicate, logical_or<>()),
+                                g.get_local_linear_range() - 1);
+  else if constexpr (Group::fence_scope == memory_scope::sub_group)
     return __spoke_ballot(predicate) != 0;
   else
     return __spoke_reduce_i32(spoke::abi::scope::work_group, predicate,
@@ -71,12 +73,12 @@ SPOKE_VOTE_WITH_PREDICATE(none_of_group)
 #undef SPOKE_VOTE_WITH_PREDICATE
 
 template <typename Group, typename T, typename BinaryOperation, detail::if_group<Group> = 0>
-T inclusive_scan_over_group(Group, T x, BinaryOperation operation) {
-  if constexpr (detail::is_built_in<BinaryOperation, T>) {
+T inclusive_scan_over_group([[maybe_unused]] Group g, T x, BinaryOperation operation) {
+  if constexpr (detail::is_built_in_for<Group, BinaryOperation, T>) {
     return detail::builtin_collective<detail::collective::inclusive_scan, Group::fence_scope,
                                       detail::operation_on<BinaryOperation, T>>(x);
   } else {
-    const std::optional<T> earlier = detail::combine_earlier<Group::fence_scope>(x, operation);
+    const std::optional<T> earlier = detail::combine_earlier(g, x, operation);
     return earlier ? static_cast<T>(operation(*earlier, x)) : x;
   }
 }
@@ -91,14 +93,13 @@ T inclusive_scan_over_group(Group g, V x, BinaryOperation operation, T init) {
 template <typename Group, typename V, typename T, typename BinaryOperation,
           detail::if_group<Group> = 0>
 T exclusive_scan_over_group(Group g, V x, T init, BinaryOperation operation) {
-  if constexpr (detail::is_built_in<BinaryOperation, T>) {
+  if constexpr (detail::is_built_in_for<Group, BinaryOperation, T>) {
     const T earlier =
         detail::builtin_collective<detail::collective::exclusive_scan, Group::fence_scope,
                                    detail::operation_on<BinaryOperation, T>>(static_cast<T>(x));
     return g.leader() ? init : static_cast<T>(operation(init, earlier));
   } else {
-    const std::optional<T> earlier =
-        detail::combine_earlier<Group::fence_scope>(static_cast<T>(x), operation);
+    const std::optional<T> earlier = detail::combine_earlier(g, static_cast<T>(x), operation);
     return earlier ? static_cast<T>(operation(init, *earlier)) : init;
   }
 }
@@ -108,7 +109,8 @@ T exclusive_scan_over_group(Group g, T x, BinaryOperation operation) {
   static_assert(has_known_identity_v<BinaryOperation, T>,
                 "this operation has no known identity, so the scan needs an initial value");
   // A narrower type's identity is not that of the 32 bits in which it travels.
-  if constexpr (detail::is_built_in<BinaryOperation, T> && sizeof(detail::element_of<T>) >= 4)
+  if constexpr (detail::is_built_in_for<Group, BinaryOperation, T> &&
+                sizeof(detail::element_of<T>) >= 4)
     return detail::builtin_collective<detail::collective::exclusive_scan, Group::fence_scope,
                                       detail::operation_on<BinaryOperation, T>>(x);
   else
@@ -117,7 +119,7 @@ T exclusive_scan_over_group(Group g, T x, BinaryOperation operation) {
 
 template <typename Group, typename T, typename BinaryOperation, detail::if_group<Group> = 0>
 T reduce_over_group(Group g, T x, BinaryOperation operation) {
-  if constexpr (detail::is_built_in<BinaryOperation, T>)
+  if constexpr (detail::is_built_in_for<Group, BinaryOperation, T>)
     return detail::builtin_collective<detail::collective::reduce, Group::fence_scope,
                                       detail::operation_on<BinaryOperation, T>>(x);
   else

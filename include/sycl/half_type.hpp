@@ -13,6 +13,10 @@
 
 namespace sycl {
 
+namespace ext::oneapi {
+class bfloat16;
+}
+
 class half {
   template <typename T>
   static constexpr bool keeps_half = std::is_same_v<T, half> || std::is_integral_v<T>;
@@ -23,6 +27,8 @@ class half {
       : bits_(sycl::bit_cast<std::uint16_t>(static_cast<_Float16>(value))) {}
   template <typename T, detail::only_if<std::is_same_v<T, double>> = 0>
   constexpr half(T value) noexcept : half(round_to_odd(value)) {}
+  template <typename T, detail::only_if<std::is_same_v<T, ext::oneapi::bfloat16>> = 0>
+  constexpr half(const T& value) noexcept : half(static_cast<float>(value)) {}
 
   constexpr operator float() const noexcept { return sycl::bit_cast<_Float16>(bits_); }
 
@@ -86,9 +92,13 @@ template <typename T>
 inline constexpr bool is_real =
     std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, half>;
 
+template <typename T>
+inline constexpr bool is_short_float =
+    std::is_same_v<T, half> || std::is_same_v<T, ext::oneapi::bfloat16>;
+
 // The type in which the arithmetic on a real type is done.
 template <typename T>
-using computed_as = std::conditional_t<std::is_same_v<T, half>, float, T>;
+using computed_as = std::conditional_t<is_short_float<T>, float, T>;
 
 template <typename T>
 inline constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, half>;

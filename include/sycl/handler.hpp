@@ -7,6 +7,7 @@
 
 #include <sycl/abi/commands.hpp>
 #include <sycl/access.hpp>
+#include <sycl/detail/extension_commands.hpp>
 #include <sycl/detail/kernel_arguments.hpp>
 #include <sycl/detail/launch_hierarchy.hpp>
 #include <sycl/detail/launch_sink.hpp>
@@ -29,8 +30,11 @@ using if_accessor = only_if<is_accessor<T>>;
 
 }  // namespace detail
 
-class handler {
+class handler : public detail::handler_extensions<handler> {
  public:
+  using handler_extensions::copy;
+  using handler_extensions::memcpy;
+
   handler() = delete;
   handler(const handler&) = delete;
   handler& operator=(const handler&) = delete;
@@ -47,6 +51,10 @@ class handler {
   template <typename Name = detail::unnamed_kernel, typename Kernel>
   void single_task(const Kernel& kernel) {
     detail::launch_single_task<Name>(sink_, kernel);
+  }
+  template <typename Name = detail::unnamed_kernel, typename Values, typename Kernel>
+  void single_task(ext::oneapi::experimental::properties<Values> given, const Kernel& kernel) {
+    detail::kernel_properties<decltype(given)>::template launch_task<Name>(sink_, given, kernel);
   }
 
   // One for each number of dimensions, so that a number or a braced list converts.
@@ -115,11 +123,8 @@ class handler {
   template <typename Task>
   void host_task(Task&& task) {
     if constexpr (std::is_invocable_v<std::decay_t<Task>&, interop_handle>) {
-      auto run = [function = std::forward<Task>(task)](const void* state) mutable {
-        function(detail::internals::make<interop_handle>(
-            static_cast<const detail::abi::task_state*>(state)));
-      };
-      detail::abi::set_interop_task(sink_.group(), detail::make_callback(std::move(run)));
+      detail::abi::set_interop_task(sink_.group(),
+                                    detail::interop_callback(std::forward<Task>(task)));
     } else {
       auto run = [function = std::forward<Task>(task)](const void*) mutable { function(); };
       detail::abi::set_host_task(sink_.group(), detail::make_callback(std::move(run)));

@@ -49,6 +49,12 @@ class host_accessor : public detail::accessor_base<
   SPOKE_ACCESSOR_MEMBERS(host_accessor)
 
   value_type* get_pointer() const noexcept { return this->data() - this->linear_offset(); }
+
+  // As in DPC++.
+  template <access::decorated IsDecorated>
+  global_ptr<value_type, IsDecorated> get_multi_ptr() const noexcept {
+    return global_ptr<value_type, IsDecorated>(get_pointer());
+  }
 };
 
 #define SPOKE_GUIDES(...)                                                       \

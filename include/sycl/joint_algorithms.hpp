@@ -55,7 +55,7 @@ Out scan_range(Group g, In first, In last, Out result, T carry, Operation operat
     const T exclusive = sycl::exclusive_scan_over_group(g, x, carry, operation);
     const auto inclusive = static_cast<T>(operation(exclusive, x));
     if (i < count) result[i] = Inclusive ? inclusive : exclusive;
-    carry = detail::broadcast<Group::fence_scope>(inclusive, members - 1);
+    carry = detail::broadcast_in(g, inclusive, members - 1);
   }
   group_barrier(g);
   return result + count;

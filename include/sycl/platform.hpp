@@ -60,6 +60,7 @@ class platform {
   bool is_host() const { return false; }
 
   inline context khr_get_default_context() const;  // defined in context.hpp
+  inline context ext_oneapi_get_default_context() const;
 
   static std::vector<platform> get_platforms() {
     std::vector<platform> found;

@@ -27,10 +27,13 @@ struct is_property_of<property::queue::in_order, queue> : std::true_type {};
 template <>
 struct is_property_of<property::queue::enable_profiling, queue> : std::true_type {};
 
-class queue : public detail::shared_object<queue> {
+class queue : public detail::shared_object<queue>, public detail::queue_extensions<queue> {
   using dependencies = detail::dependencies;
 
  public:
+  using queue_extensions::copy;
+  using queue_extensions::memcpy;
+
   queue() : queue(device()) {}
   explicit queue(const property_list& properties) : queue(device(), properties) {}
   // A template, so that a generic lambda that selects a device is never tried as a handler.
@@ -126,6 +129,17 @@ class queue : public detail::shared_object<queue> {
   event single_task(dependencies after, const Kernel& kernel) {
     detail::queue_sink sink(state(), after);
     detail::launch_single_task<Name>(sink, kernel);
+    return sink.take_event();
+  }
+  template <typename Name = detail::unnamed_kernel, typename Values, typename Kernel>
+  event single_task(ext::oneapi::experimental::properties<Values> given, const Kernel& kernel) {
+    return single_task<Name>(dependencies(), given, kernel);
+  }
+  template <typename Name = detail::unnamed_kernel, typename Values, typename Kernel>
+  event single_task(dependencies after, ext::oneapi::experimental::properties<Values> given,
+                    const Kernel& kernel) {
+    detail::queue_sink sink(state(), after);
+    detail::kernel_properties<decltype(given)>::template launch_task<Name>(sink, given, kernel);
     return sink.take_event();
   }
 
@@ -227,6 +241,9 @@ class queue : public detail::shared_object<queue> {
     else
       return launch_after<Name>({}, space, first, rest...);
   }
+
+  // Libraries written for DPC++ count on a queue being two pointers wide.
+  [[maybe_unused]] void* padding_ = nullptr;
 };
 
 namespace info::queue {

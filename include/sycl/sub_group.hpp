@@ -4,13 +4,14 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/launch_queries.hpp>
+#include <sycl/detail/old_sub_group_members.hpp>
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/range.hpp>
 
 namespace sycl {
 
-class sub_group {
+class sub_group : public detail::old_sub_group_members {
  public:
   using id_type = id<1>;
   using range_type = range<1>;

@@ -41,6 +41,7 @@
 #include <sycl/buffer_properties.hpp>
 #include <sycl/common_functions.hpp>
 #include <sycl/context.hpp>
+#include <sycl/detail/dialect.hpp>
 #include <sycl/detail/opencl_scalars.hpp>
 #include <sycl/device.hpp>
 #include <sycl/device_copyable.hpp>

@@ -7,6 +7,7 @@ target_link_libraries(spoke_planning PUBLIC spoke_support)
 # Without the backends, so that tests can supply their own.
 add_library(spoke_runtime OBJECT
   accessor.cpp buffer.cpp closure_memory.cpp command.cpp command_group.cpp context.cpp
+  device_variables.cpp hardware_facts.cpp
   device_facts.cpp discovery.cpp errors.cpp event.cpp exit_rescue.cpp forked_child.cpp
   library_unloading.cpp graph.cpp host_threads.cpp
   lane.cpp memory_command.cpp pixels.cpp queue.cpp release_at_exit.cpp selection.cpp storage.cpp

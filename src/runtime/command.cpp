@@ -89,7 +89,9 @@ void command::fall_behind_dependencies() {
 void command::issue() noexcept {
   if (loss_) work = {};
   try {
-    ticket_ = lane_->issue(work, follows_, profile_ ? &profile_->on_device : nullptr);
+    ticket_ = task && !loss_
+                  ? issue_native_work()
+                  : lane_->issue(work, follows_, profile_ ? &profile_->on_device : nullptr);
   } catch (const error& failure) {
     if (is_transfer)
       loss_ = std::make_shared<error>(
@@ -106,6 +108,25 @@ void command::issue() noexcept {
   }
   if (loss_) report_loss();
   owned_bytes_ = std::vector<std::byte>();
+  task = {};
+}
+
+// The task runs with the stream unlocked, because it may ask for the stream's handle.
+ticket command::issue_native_work() {
+  stamps before;
+  lane_->issue({}, follows_, profile_ ? &before : nullptr);
+  const command* outer = std::exchange(running_task, this);
+  try {
+    task(nullptr);
+  } catch (...) {
+    lane_->add_error(current_sycl_exception(&lane_->owner()));
+  }
+  running_task = outer;
+  const ticket last = lane_->cover_foreign_work();
+  if (!profile_) return last;
+  lane_->issue({}, {}, &profile_->on_device);
+  profile_->on_device.start = std::move(before.start);
+  return last;
 }
 
 void command::begin_task() noexcept {

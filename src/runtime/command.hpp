@@ -20,6 +20,9 @@ class command final : public timeline {
     join          // only waits
   };
 
+  // Later commands of its lane wait for a barrier, and a full one waits for the earlier ones.
+  enum class barrier_kind : std::uint8_t { none, partial, full };
+
   // Device commands go from `held` to `issued`, after which their stream knows the rest.
   enum class stage : std::uint8_t { held, running, issued, done };
 
@@ -51,7 +54,11 @@ class command final : public timeline {
   static bool destroying_task();
 
   device_work work;
-  user_function task;  // a host task without one only ends, and then lets go of `kept`
+  barrier_kind barrier = barrier_kind::none;
+
+  // A host task without one only ends, and then lets go of `kept`. A device command's puts the
+  // user's own work in the stream.
+  user_function task;
   ref<abi::object> kept;
   std::uintptr_t user_code = 0;  // an address in the binary whose function those two hold
 
@@ -74,6 +81,7 @@ class command final : public timeline {
   void report_loss();
   void fall_behind_dependencies();
   void issue() noexcept;
+  ticket issue_native_work();
   void begin_task() noexcept;
   void run_task() noexcept;
 

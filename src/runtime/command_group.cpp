@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <sycl/abi/extensions.hpp>
+
 #include "runtime/bundles/kernel_setup.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/forked_child.hpp"
@@ -22,7 +24,8 @@ bool is_reached_or_in(const lane& target, abi::event event) {
 }
 
 bool needs_no_command(const lane& target, abi::list<abi::event> after) {
-  if (target.profiles() || (target.in_order() && target.holds_commands())) return false;
+  if (target.profiles() || (target.in_order() ? target.holds_commands() : target.holds_barrier()))
+    return false;
   return std::ranges::all_of(after,
                              [&](abi::event each) { return is_reached_or_in(target, each); });
 }
@@ -217,21 +220,49 @@ void command_group::set_interop_task(user_function task) {
   action_ = action::interop_task;
 }
 
+void command_group::set_native_command(user_function task) {
+  set_interop_task(std::move(task));
+  is_native_ = true;
+}
+
+void command_group::set_barrier(bool follows_all) {
+  refuse_second_action("a barrier");
+  follows_all_ = follows_all;
+  action_ = action::barrier;
+}
+
+void command_group::set_memory_rows(memory_command first_row, const runtime::row_steps& steps) {
+  refuse_second_action("a memory operation");
+  if (first_row.operation == memory_operation::fill)
+    first_row.from.pointer = keep_bytes(first_row.from.pointer, first_row.element_bytes);
+  work_ = runtime::work_for_rows(first_row, steps);
+  action_ = action::rows;
+}
+
 event command_group::submit_interop_task() {
-  auto node = runtime::make<command>(command::kind::host_task, chosen_);
+  // What works on host memory, as all does on the CPU device, has to wait on the host after all.
+  const bool only_enqueues =
+      is_native_ && chosen_->interop() != nullptr &&
+      std::ranges::all_of(uses_, [](const use& each) { return each.accessor->is_for_device(); });
+  auto node = runtime::make<command>(
+      only_enqueues ? command::kind::device : command::kind::host_task, chosen_);
   node->user_code = function_.code();
   std::pmr::vector<runtime::accessor*> accessors(&arena_);
   for (const use& each : uses_) accessors.push_back(each.accessor.get());
   chosen_->note_upstream({after_.data(), after_.size()});
   runtime::graph edit;
   runtime::plan_interop_task(edit, *node, accessors, {after_.data(), after_.size()},
-                             std::move(function_));
+                             std::move(function_), only_enqueues);
   runtime::enter_and_release(edit, *node, {after_.data(), after_.size()});
   return {node.detach(), 0};
 }
 
 event command_group::submit() {
   if (setup_ != nullptr && setup_->kernel_object() != nullptr) prepare_kernel_object();
+  if (action_ == action::barrier) {
+    if (chosen_->is_shared()) chosen_->cover_foreign_work();
+    if (!chosen_->in_order()) return submit_to_graph();
+  }
   if (!uses_.empty() || function_ || logs_) return submit_to_graph();
   if (action_ == action::memory) work_ = runtime::work_for(memory_);
   return runtime::submit_work(*chosen_, {after_.data(), after_.size()}, work_);
@@ -297,6 +328,12 @@ void command_group::fill_in_addresses(command& node, std::span<std::byte* const>
       node.work = runtime::work_for(memory_, storage_of(memory_.to.accessor),
                                     storage_of(memory_.from.accessor));
       break;
+    case action::rows:
+      node.work = work_;
+      break;
+    case action::barrier:
+      node.barrier = follows_all_ ? command::barrier_kind::full : command::barrier_kind::partial;
+      break;
     case action::host_task:
       for (std::size_t i = 0; i < uses_.size(); ++i) uses_[i].accessor->show_on_host(addresses[i]);
       break;
@@ -308,8 +345,9 @@ void command_group::fill_in_addresses(command& node, std::span<std::byte* const>
 
 void command_group::refuse_second_action(const char* second) const {
   if (action_ == action::none) return;
-  constexpr const char* names[] = {"", "a kernel", "a memory operation", "a host task",
-                                   "a host task"};
+  constexpr const char* names[] = {
+      "",          "a kernel",    "a memory operation", "a memory operation",
+      "a barrier", "a host task", "a host task"};
   fail(error_kind::invalid,
        "a command group can hold one action, but {} was added after {}. Submit each in a command "
        "group of its own.",
@@ -339,6 +377,19 @@ void set_kernel(command_group* group, const kernel& code, const launch& shape, c
 
 void set_memory_command(command_group* group, const memory_command& command, callback owner) {
   at_boundary([&] { group->set_memory_command(command, user_function(owner)); });
+}
+
+void set_memory_rows(command_group* group, const memory_command& first_row, std::size_t rows,
+                     std::size_t to_pitch, std::size_t from_pitch) {
+  at_boundary([&] { group->set_memory_rows(first_row, {rows, to_pitch, from_pitch}); });
+}
+
+void set_barrier(command_group* group, bool follows_all) {
+  at_boundary([&] { group->set_barrier(follows_all); });
+}
+
+void set_native_command(command_group* group, callback task) {
+  at_boundary([&] { group->set_native_command(user_function(task)); });
 }
 
 void set_host_task(command_group* group, callback task) {

@@ -9,6 +9,7 @@
 
 #include "runtime/accessor.hpp"
 #include "runtime/lane.hpp"
+#include "runtime/memory_command.hpp"
 #include "runtime/stream_logs.hpp"
 
 namespace spoke::runtime {
@@ -40,11 +41,14 @@ struct spoke::abi::command_group {
   void set_memory_command(const memory_command& command, runtime::user_function owner);
   void set_host_task(runtime::user_function task);
   void set_interop_task(runtime::user_function task);
+  void set_native_command(runtime::user_function task);
+  void set_barrier(bool follows_all);
+  void set_memory_rows(memory_command first_row, const runtime::row_steps& steps);
 
   event submit();
 
  private:
-  enum class action : std::uint8_t { none, kernel, memory, host_task, interop_task };
+  enum class action : std::uint8_t { none, kernel, memory, rows, barrier, host_task, interop_task };
 
   struct use {
     runtime::ref<runtime::accessor> accessor;
@@ -80,6 +84,8 @@ struct spoke::abi::command_group {
   std::pmr::vector<use> uses_{&arena_};
 
   action action_ = action::none;
+  bool follows_all_ = false;  // of a barrier
+  bool is_native_ = false;    // of an interop task: it only enqueues, so it need not wait
   runtime::device_work work_;
   std::byte* closure_ = nullptr;
   std::pmr::vector<patch> patches_{&arena_};

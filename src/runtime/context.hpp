@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backend/context.hpp"
+#include "runtime/device_variables.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/kernels/kernel_table.hpp"
 #include "runtime/object.hpp"
@@ -24,6 +25,7 @@ class context final : public object_with_properties {
   backend::context& native() const { return *native_; }
   const user_function& on_errors() const { return on_errors_; }
   usm_table& usm() { return usm_; }
+  device_variables& variables() { return variables_; }
 
   // Both throw unless the device is a member or descends from one, whose kernels it shares.
   void require(const abi::device& device) const { index_of(device); }
@@ -38,6 +40,7 @@ class context final : public object_with_properties {
   std::unique_ptr<backend::context> native_;
   std::vector<std::unique_ptr<kernel_table>> kernels_;
   usm_table usm_;
+  device_variables variables_{*native_};
   fork_hook forked_{[this] { recover_from_fork(); }};
 };
 

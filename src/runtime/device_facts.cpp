@@ -7,6 +7,7 @@
 
 #include "runtime/buffer.hpp"
 #include "runtime/discovery.hpp"
+#include "runtime/hardware_facts.hpp"
 #include "runtime/image_limits.hpp"
 #include "runtime/sub_devices.hpp"
 #include "support/error.hpp"
@@ -61,7 +62,7 @@ std::uint64_t aspects_of(const device& which) {
          set_if(info.shared_allocations, usm_shared_allocations) |
          set_if(info.atomic_host_allocations, usm_atomic_host_allocations) |
          set_if(info.atomic_shared_allocations, usm_atomic_shared_allocations) |
-         set_if(info.uses_host_memory, usm_system_allocations);
+         set_if(info.uses_host_memory, usm_system_allocations) | runtime::extension_aspects(which);
 }
 
 std::uint64_t image_limit(const device& which, std::uint64_t limit) {

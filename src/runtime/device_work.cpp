@@ -1,7 +1,9 @@
 #include "runtime/device_work.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
+#include <vector>
 
 #include "backend/interop.hpp"
 
@@ -37,8 +39,18 @@ struct enqueuer {
   void operator()(std::monostate) const {}
   void operator()(const backend::launch& work) const { last = stream.run(work); }
   void operator()(indirect_launch launch) const {
-    last = stream.fill(launch.memory, launch.work.closure, 1);
-    launch.work.closure = std::as_bytes(std::span(&launch.memory, 1));
+    std::span<const std::byte>& closure = launch.work.closure;
+    if (launch.memory != nullptr) {
+      last = stream.fill(launch.memory, closure, 1);
+      closure = std::as_bytes(std::span(&launch.memory, 1));
+    }
+    std::vector<void*> extended;
+    if (!launch.variables.empty()) {
+      extended.resize((closure.size() + sizeof(void*) - 1) / sizeof(void*));
+      std::memcpy(static_cast<void*>(extended.data()), closure.data(), closure.size());
+      extended.insert(extended.end(), launch.variables.begin(), launch.variables.end());
+      closure = std::as_bytes(std::span(extended));
+    }
     last = stream.run(launch.work);
   }
   void operator()(const prefetch_work& work) const {

@@ -54,10 +54,12 @@ struct prefetch_work {
   std::size_t bytes;
 };
 
-// The kernel gets `memory` as its closure, after `work.closure` has been stored there.
+// Unless `memory` is null, the kernel gets it as its closure, after `work.closure` has been stored
+// there. The addresses of its device variables follow the closure, from a multiple of 8 bytes on.
 struct indirect_launch {
   backend::launch work;
   void* memory;
+  std::span<void* const> variables{};
 };
 
 // Between the host and memory that has no address.

@@ -58,11 +58,27 @@ graph::~graph() {
   }
 }
 
+// In its lane's one stream, a barrier needs nothing more to follow what is already there.
+void graph::follow_barriers(command& node) {
+  lane& owner = *node.lane_;
+  depend(node, position(owner.held_barrier_.load()));
+  if (owner.barrier_ticket_ != 0) depend_on_stream(node, owner, owner.barrier_ticket_);
+  if (node.barrier == command::barrier_kind::none) return;
+  if (node.barrier == command::barrier_kind::full)
+    for (command* each = owner.newest_held_; each != nullptr; each = each->older_) {
+      depend(node, position(each));
+      if (each->barrier == command::barrier_kind::full) break;
+    }
+  owner.held_barrier_ = &node;
+}
+
 void graph::enter(command& node) {
   lane& owner = *node.lane_;
   if (owner.in_order()) {
     if (owner.newest_held_ != nullptr) depend(node, position(owner.newest_held_));
     depend_on_stream(node, owner, owner.last_ticket());
+  } else {
+    follow_barriers(node);
   }
   if (command::current_task() == nullptr) ++shared().entered_by_program;
   node.number_ = ++owner.commands_entered_;
@@ -74,6 +90,10 @@ void graph::enter(command& node) {
 
 void graph::leave_lane(command& node) {
   lane& owner = *node.lane_;
+  if (node.barrier != command::barrier_kind::none) {
+    owner.barrier_ticket_ = std::max(owner.barrier_ticket_, node.ticket_);
+    if (owner.held_barrier_ == &node) owner.held_barrier_ = nullptr;
+  }
   (node.older_ != nullptr ? node.older_->newer_ : owner.oldest_held_) = node.newer_;
   (node.newer_ != nullptr ? node.newer_->older_ : owner.newest_held_) = node.older_;
   owner.held_count_.store(owner.held_count_.load(std::memory_order_relaxed) - 1,

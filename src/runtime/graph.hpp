@@ -67,6 +67,7 @@ class graph {
   static void limit_backlog(lane& owner);
 
  private:
+  void follow_barriers(command& node);
   void depend_on_stream(command& node, lane& source, ticket point);
   void unblock(command& node);
   void start(ref<command> node);

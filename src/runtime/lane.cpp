@@ -45,6 +45,12 @@ registry& the_registry() {
   return instance;
 }
 
+bool is_self_contained(const abi::kernel& kernel) {
+  const abi::kernel_details* details = details_of(kernel);
+  return details == nullptr ||
+         (details->needs.import_count == 0 && details->needs.constant_count == 0);
+}
+
 extent to_extent(const std::size_t (&sizes)[3]) { return {sizes[0], sizes[1], sizes[2]}; }
 
 }  // namespace
@@ -116,7 +122,11 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const v
   }
   if (!has_groups(launch.kind)) launch.local_memory_bytes = 0;
   check_launch(kernel, launch, device_.info);
-  const bool is_large = kernel.closure_size > device_.info.max_closure_bytes;
+  const std::span<void* const> variables =
+      is_self_contained(kernel) ? std::span<void* const>()
+                                : owner_->variables().addresses_for(device_.native, kernel);
+  const bool is_large = kernel.closure_size + (variables.empty() ? 0 : variables.size_bytes() + 7) >
+                        device_.info.max_closure_bytes;
   const loaded_kernel& loaded = code_for(kernel, launch, values, is_large);
   check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);
   check_driver_limit(kernel, launch, device_.info, loaded.code->max_group_size);
@@ -129,7 +139,8 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const v
       .local_memory_bytes = launch.local_memory_bytes,
       .scratch_bytes = launch.scratch_bytes,
       .results = std::to_array(launch.results)};
-  if (is_large) return indirect_launch{work, large_closures_.room_for(kernel)};
+  if (is_large || !variables.empty())
+    return indirect_launch{work, is_large ? large_closures_.room_for(kernel) : nullptr, variables};
   return work;
 }
 

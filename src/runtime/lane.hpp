@@ -57,6 +57,7 @@ class lane final : public timeline {
 
   // Whether a command or host task of the queue has yet to enter the stream or to finish.
   bool holds_commands() const { return held_count_.load(std::memory_order_acquire) != 0; }
+  bool holds_barrier() const { return held_barrier_.load(std::memory_order_acquire) != nullptr; }
 
   // Checks the launch and finds its code. An empty launch is no work.
   device_work prepare(const abi::kernel& kernel, abi::launch launch, const void* closure,
@@ -157,6 +158,8 @@ class lane final : public timeline {
   std::atomic<std::size_t> held_count_{0};
   command* oldest_held_ = nullptr;
   command* newest_held_ = nullptr;
+  std::atomic<command*> held_barrier_{nullptr};  // the newest
+  ticket barrier_ticket_ = 0;                    // of the newest that has entered the stream
   std::uint64_t commands_entered_ = 0;
   std::multimap<ticket, ref<command>> waiting_for_ticket_;
   bool watched_ = false;

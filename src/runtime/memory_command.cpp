@@ -1,5 +1,7 @@
 #include "runtime/memory_command.hpp"
 
+#include <algorithm>
+
 #include "runtime/accessor.hpp"
 
 namespace spoke::runtime {
@@ -68,6 +70,33 @@ device_work work_for(const abi::memory_command& command, std::byte* to_storage,
       break;
   }
   return {};
+}
+
+device_work work_for_rows(abi::memory_command first_row, const row_steps& steps) {
+  const auto [narrowest, widest] = std::minmax(steps.to_pitch, steps.from_pitch);
+  if (first_row.count > narrowest)
+    fail(error_kind::invalid,
+         "a two-dimensional copy or fill has a width of {}, but a pitch of {}. A pitch is the "
+         "distance between the starts of rows, so it is at least the width.",
+         first_row.count, narrowest);
+  if (first_row.count == 0 || steps.rows == 0) return {};
+  abi::memory_command whole = first_row;
+  if (__builtin_mul_overflow(widest, steps.rows, &whole.count)) whole.count = SIZE_MAX;
+  check_memory_command(whole);
+  if (first_row.count == widest) return work_for(whole);
+
+  device_work work = work_for(first_row);
+  const auto repeat = [&](region& row, std::size_t pitch) {
+    row.layout.rows = steps.rows;
+    row.layout.row_pitch = pitch * first_row.element_bytes;
+  };
+  if (auto* copy = std::get_if<copy_work>(&work)) {
+    repeat(copy->to, steps.to_pitch);
+    repeat(copy->from, steps.from_pitch);
+  } else {
+    repeat(std::get<fill_work>(work).to, steps.to_pitch);
+  }
+  return work;
 }
 
 }  // namespace spoke::runtime

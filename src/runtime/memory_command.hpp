@@ -13,4 +13,14 @@ void check_memory_command(const abi::memory_command& command);
 device_work work_for(const abi::memory_command& command, std::byte* to_storage = nullptr,
                      std::byte* from_storage = nullptr);
 
+// The pitches count elements.
+struct row_steps {
+  std::size_t rows;
+  std::size_t to_pitch;
+  std::size_t from_pitch;
+};
+
+// For a copy or a fill on pointers, which it also checks.
+device_work work_for_rows(abi::memory_command first_row, const row_steps& steps);
+
 }  // namespace spoke::runtime

@@ -14,10 +14,14 @@ namespace spoke {
 // Followed by a position in the image's table, it names a specialisation constant in the bitcode.
 inline constexpr std::string_view constant_symbol_prefix = "spoke.constant.";
 
+// Followed by an offset, it names a device variable whose address is there in the closure.
+inline constexpr std::string_view variable_symbol_prefix = "spoke.variable.";
+
 struct link_input {
   std::string_view bitcode;
   std::vector<std::string_view> symbols;  // the functions to take from it
   std::vector<std::pair<std::uint32_t, std::string_view>> constants;  // positions and values
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> variables{};   // positions and those offsets
 };
 
 struct link_request {

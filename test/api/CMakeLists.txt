@@ -11,6 +11,9 @@ spoke_add_kernel_test(api_test
 
 spoke_add_kernel_test(bundle_test bundle_test.cpp external_functions.cpp)
 
+spoke_add_kernel_test(extensions_test extensions/commands_test.cpp extensions/kernels_test.cpp
+  extensions/numbers_test.cpp extensions/other_file.cpp)
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME split_headers_test
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/split_headers_test.py

@@ -176,6 +176,27 @@ TEST_P(cuda_interop, a_host_task_has_the_context_current_and_need_not_wait) {
   queue.wait_and_throw();
 }
 
+TEST_P(cuda_interop, a_native_command_has_the_context_current_and_the_queues_stream) {
+  sycl::queue queue(sycl::make_device<nvidia>(gpu), test::rethrow_first);
+  sycl::buffer<int> buffer(count);
+  queue.fill(sycl::accessor(buffer, sycl::write_only), 7);
+  std::thread::id caller;
+  queue.submit([&](sycl::handler& commands) {
+    const sycl::accessor values(buffer, commands);
+    commands.ext_codeplay_enqueue_native_command([&, values](sycl::interop_handle handle) {
+      caller = std::this_thread::get_id();
+      CUcontext current = nullptr;
+      cuda("cuCtxGetCurrent", &current);
+      EXPECT_EQ(current, handle.get_native_context<nvidia>());
+      EXPECT_EQ(sycl::get_native<nvidia>(queue), handle.get_native_queue<nvidia>());
+      fill(handle.get_native_mem<nvidia>(values), 9, sycl::get_native<nvidia>(queue));
+    });
+  });
+  EXPECT_EQ(caller, std::this_thread::get_id());
+  EXPECT_EQ(test::contents(buffer), ints(count, 9));
+  queue.wait_and_throw();
+}
+
 TEST_P(cuda_interop, a_thread_without_a_context_gets_the_primary_one) {
   const sycl::queue queue(sycl::make_device<nvidia>(gpu));
   std::thread([&] {

@@ -258,6 +258,30 @@ TEST_F(opencl_interop, a_host_task_works_on_a_sub_buffer_without_waiting) {
   EXPECT_EQ(on_host, 1);
 }
 
+TEST_F(opencl_interop, a_native_command_is_ordered_by_the_queue_alone) {
+  sycl::queue queue = adopt_queue();
+  cl_event gate = clCreateUserEvent(native_context, nullptr);
+  cl_mem memory = create_memory({1, 2});
+  const auto fill_natively = [&](int value, cl_uint gates) {
+    return queue.submit([&](sycl::handler& commands) {
+      commands.ext_codeplay_enqueue_native_command([=](sycl::interop_handle handle) {
+        clEnqueueFillBuffer(handle.get_native_queue<opencl>(), memory, &value, sizeof value, 0,
+                            (gates + 1) * sizeof value, gates, gates != 0 ? &gate : nullptr,
+                            nullptr);
+      });
+    });
+  };
+  // A host task would not have started the second before the first had ended.
+  const sycl::event first = fill_natively(5, 1);
+  const sycl::event second = fill_natively(6, 0);
+  EXPECT_FALSE(test::is_complete(first) || test::is_complete(second));
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  EXPECT_EQ(contents(memory), (ints{6, 5}));
+  queue.wait_and_throw();
+  clReleaseMemObject(memory);
+  clReleaseEvent(gate);
+}
+
 TEST_F(opencl_interop, images_pass_both_ways) {
   sycl::queue queue = adopt_queue();
   constexpr cl_image_format format{CL_RGBA, CL_SIGNED_INT32};

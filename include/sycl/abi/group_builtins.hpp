@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #ifdef __clang__
 #define SPOKE_STAYS_IN_PLACE [[clang::convergent, clang::nomerge]]
@@ -11,8 +12,15 @@
 #endif
 
 namespace spoke::abi {
+
 inline constexpr std::size_t item_memory_bytes = 128;
-}
+
+// Kernels may name a variable that has this as a member, for the sake of its address alone.
+struct group_static_mark {
+  char unused;
+};
+
+}  // namespace spoke::abi
 
 extern "C" {
 
@@ -39,6 +47,16 @@ std::size_t __spoke_offset(std::size_t offset) noexcept;
 
 // A block of `item_memory_bytes` that is the work-item's own, and zero when it starts.
 void* __spoke_item_memory() noexcept;
+
+// Local memory of a constant size. The first has a block for each call in the source, where a
+// function that is always inlined counts as written out. The second has one for each object.
+SPOKE_STAYS_IN_PLACE void* __spoke_group_variable(std::size_t bytes, std::size_t alignment);
+void* __spoke_group_static(const void* object, std::size_t bytes, std::size_t alignment);
+
+// A shuffle and a barrier that only the members of the sub-group with a bit in `lanes` reach.
+SPOKE_STAYS_IN_PLACE std::uint32_t __spoke_shuffle_among(std::uint64_t lanes, std::uint32_t value,
+                                                         std::uint32_t source_lane);
+SPOKE_STAYS_IN_PLACE void __spoke_barrier_among(std::uint64_t lanes);
 
 }  // extern "C"
 

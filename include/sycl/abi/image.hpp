@@ -65,6 +65,13 @@ struct specialization_constant {
   std::uint64_t size;
 };
 
+// With this bit in its size, an entry of that table is a variable of which each device has a copy,
+// and `id` is the host's. The compiler takes for one each variable that has the mark as a member.
+inline constexpr std::uint64_t device_variable_bit = std::uint64_t{1} << 63;
+struct device_variable_mark {
+  char unused;
+};
+
 struct detailed_image {
   image base;
   const kernel_details* details;  // one for each kernel

@@ -44,7 +44,15 @@ enum class property : std::uint32_t {
   use_host_ptr,
   use_mutex,
   context_bound,
-  initialize_to_identity
+  initialize_to_identity,
+  discard_events,
+  priority_low,
+  priority_normal,
+  priority_high,
+  immediate_command_list,
+  no_immediate_command_list,
+  use_pinned_host_memory,
+  device_read_only
 };
 
 struct properties {

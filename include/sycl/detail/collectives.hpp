@@ -6,26 +6,21 @@
 #include <type_traits>
 
 #include <sycl/detail/builtin_operation.hpp>
+#include <sycl/detail/shuffle.hpp>
 #include <sycl/group.hpp>
 
 namespace sycl::detail {
 
-// Applies `move` to each word of `value`.
-template <typename T, typename Move>
-T move_words(T value, Move move) {
-  using word =
-      std::conditional_t<sizeof(T) % 8 == 0 && alignof(T) >= 8, std::uint64_t, std::uint32_t>;
-  word words[(sizeof(T) + sizeof(word) - 1) / sizeof(word)] = {};
-  __builtin_memcpy(words, static_cast<const void*>(&value), sizeof(T));
-  for (word& each : words) each = move(each);
-  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
-  return value;
-}
-
-struct shuffle_word {
+struct shuffle_word_among {
+  std::uint64_t lanes;
   std::uint32_t source;
-  std::uint32_t operator()(std::uint32_t word) const { return __spoke_shuffle_i32(word, source); }
-  std::uint64_t operator()(std::uint64_t word) const { return __spoke_shuffle_i64(word, source); }
+  std::uint32_t operator()(std::uint32_t word) const {
+    return __spoke_shuffle_among(lanes, word, source);
+  }
+  std::uint64_t operator()(std::uint64_t word) const {
+    const std::uint64_t high = (*this)(static_cast<std::uint32_t>(word >> 32U));
+    return high << 32U | (*this)(static_cast<std::uint32_t>(word));
+  }
 };
 
 template <memory_scope Scope>
@@ -40,15 +35,30 @@ struct broadcast_word {
   }
 };
 
-template <typename T>
-T shuffle(const T& value, std::uint32_t source) {
-  return detail::move_words(value, shuffle_word{source});
+// `g` is a sub-group or a part of one.
+template <typename Group, typename T>
+T shuffle_in([[maybe_unused]] const Group& g, const T& value, std::uint32_t member) {
+  if constexpr (is_partial_group<Group>)
+    return detail::move_words(value, shuffle_word_among{g.lanes(), g.lane_of(member)});
+  else
+    return detail::shuffle(value, member);
 }
 
 template <memory_scope Scope, typename T>
 T broadcast(const T& value, std::size_t source) {
   return detail::move_words(value, broadcast_word<Scope>{static_cast<std::uint32_t>(source)});
 }
+
+template <typename Group, typename T>
+T broadcast_in([[maybe_unused]] const Group& g, const T& value, std::size_t member) {
+  if constexpr (is_partial_group<Group>)
+    return detail::shuffle_in(g, value, static_cast<std::uint32_t>(member));
+  else
+    return detail::broadcast<Group::fence_scope>(value, member);
+}
+
+template <typename Group, typename Operation, typename T>
+inline constexpr bool is_built_in_for = is_built_in<Operation, T> && !is_partial_group<Group>;
 
 enum class collective { reduce, inclusive_scan, exclusive_scan };
 
@@ -91,30 +101,43 @@ struct over_optionals {
   }
 };
 
-template <typename T, typename Operation>
-T scan_sub_group(T x, const Operation& operation) {
-  const std::uint32_t lane = __spoke_sub_group_local_id();
-  for (std::uint32_t distance = 1; distance < __spoke_sub_group_max_size(); distance *= 2) {
+// The members of `g` that are in the caller's sub-group.
+template <typename Group>
+auto near_members([[maybe_unused]] const Group& g) {
+  if constexpr (is_partial_group<Group>)
+    return g;
+  else
+    return sub_group(in_kernel{});
+}
+
+template <typename Group, typename T, typename Operation>
+T scan_sub_group(const Group& g, T x, const Operation& operation) {
+  const std::uint32_t lane = g.get_local_linear_id();
+  std::uint32_t width = __spoke_sub_group_max_size();
+  if constexpr (is_partial_group<Group>) width = Group::most_members();
+  for (std::uint32_t distance = 1; distance < width; distance *= 2) {
     const bool has_partner = lane >= distance;
-    const T earlier = detail::shuffle(x, has_partner ? lane - distance : lane);
+    const T earlier = detail::shuffle_in(g, x, has_partner ? lane - distance : lane);
     if (has_partner) x = static_cast<T>(operation(earlier, x));
   }
   return x;
 }
 
 // Combines the values of the members before the caller, in order, with any operation.
-template <memory_scope Scope, typename T, typename Operation>
-std::optional<T> combine_earlier(const T& x, const Operation& operation) {
+template <typename Group, typename T, typename Operation>
+std::optional<T> combine_earlier(const Group& g, const T& x, const Operation& operation) {
+  constexpr memory_scope scope = Group::fence_scope;
   const over_optionals<T, const Operation&> combine{operation};
-  const std::uint32_t lane = __spoke_sub_group_local_id();
-  const T inclusive = detail::scan_sub_group(x, operation);
-  const T previous = detail::shuffle(inclusive, lane == 0 ? 0 : lane - 1);
+  const auto near = detail::near_members(g);
+  const std::uint32_t lane = near.get_local_linear_id();
+  const T inclusive = detail::scan_sub_group(near, x, operation);
+  const T previous = detail::shuffle_in(near, inclusive, lane == 0 ? 0 : lane - 1);
 
   std::optional<T> earlier;
-  if constexpr (Scope == memory_scope::work_group) {
+  if constexpr (scope == memory_scope::work_group) {
     const std::uint32_t width = __spoke_sub_group_max_size();
     for (std::uint32_t next = 1; next * width < local_linear_size(); ++next) {
-      const T total = detail::broadcast<Scope>(inclusive, next * width - 1);
+      const T total = detail::broadcast<scope>(inclusive, next * width - 1);
       if (__spoke_sub_group_id() >= next) earlier = combine(earlier, total);
     }
   }

@@ -46,6 +46,9 @@ inline std::size_t local_linear_size() noexcept {
 // and its own lacks: an offset, or the groups that a reduction's group stands in for.
 enum place_slot : int { offset_slot = 0, group_id_slot = 3, group_count_slot = 6 };
 
+// Where in local memory the launch has put work_group_scratch_size bytes.
+inline constexpr int scratch_offset_slot = 9;
+
 template <place_slot Slot, typename Index>
 void remember(const Index& index) noexcept {
   constexpr int last = Index::dimensions - 1;

@@ -96,18 +96,23 @@ class queue_sink : public sink_base {
   event done_ = internals::make<event>(abi::event{});
 };
 
-// `first` and `rest` are an offset or reductions, if any, and then the kernel.
+// `first` and `rest` are properties, an offset or reductions, if any, and then the kernel.
 template <typename Name, typename Sink, int Dimensions, typename First, typename... Rest>
 void launch_over(Sink& sink, const range<Dimensions>& extent, First&& first, Rest&&... rest) {
-  if constexpr (sizeof...(Rest) == 1 && std::is_convertible_v<First, id<Dimensions>>)
+  if constexpr (is_property_list<std::decay_t<First>>)
+    kernel_properties<std::decay_t<First>>::template launch<Name>(sink, extent, first, rest...);
+  else if constexpr (sizeof...(Rest) == 1 && std::is_convertible_v<First, id<Dimensions>>)
     launch_range_with_offset<Name>(sink, extent, id<Dimensions>(first), rest...);
   else
     launch_range<Name>(sink, extent, first, rest...);
 }
 
-template <typename Name, typename Sink, int Dimensions, typename... Rest>
-void launch_over(Sink& sink, const nd_range<Dimensions>& space, Rest&&... rest) {
-  launch_nd_range<Name>(sink, space, rest...);
+template <typename Name, typename Sink, int Dimensions, typename First, typename... Rest>
+void launch_over(Sink& sink, const nd_range<Dimensions>& space, First&& first, Rest&&... rest) {
+  if constexpr (is_property_list<std::decay_t<First>>)
+    kernel_properties<std::decay_t<First>>::template launch<Name>(sink, space, first, rest...);
+  else
+    launch_nd_range<Name>(sink, space, first, rest...);
 }
 
 }  // namespace sycl::detail

@@ -169,7 +169,7 @@ class private_accumulator {
     const sub_group members{in_kernel{}};
     const std::size_t sub_groups = members.get_group_linear_range();
     const bool is_last = members.get_local_linear_id() + 1 == members.get_local_linear_range();
-    const partial scanned = detail::scan_sub_group(own, variable_);
+    const partial scanned = detail::scan_sub_group(sub_group(in_kernel{}), own, variable_);
 
     partial* const slot = variable_.template local_memory<partial>();
     for (std::size_t first = 0; first < sub_groups; first += slots) {

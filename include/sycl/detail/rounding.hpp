@@ -52,16 +52,17 @@ auto round_to_whole(Real value) {
 // `automatic` rounds to the nearest even value, even from a real number to an integer.
 template <typename To, rounding_mode Mode, typename From>
 To convert_rounding(From value) {
-  constexpr rounding_mode as_a_cast = is_real<To> ? rounding_mode::rte : rounding_mode::rtz;
+  constexpr bool to_real = is_real<computed_as<To>>;
+  constexpr rounding_mode as_a_cast = to_real ? rounding_mode::rte : rounding_mode::rtz;
   if constexpr (std::is_enum_v<From>) {
     return convert_rounding<To, Mode>(static_cast<std::underlying_type_t<From>>(value));
   } else if constexpr (std::is_enum_v<To>) {
     return static_cast<To>(convert_rounding<std::underlying_type_t<To>, Mode>(value));
-  } else if constexpr (Mode == as_a_cast || (!is_real<To> && !is_real<From>)) {
+  } else if constexpr (Mode == as_a_cast || (!to_real && !is_real<computed_as<From>>)) {
     return static_cast<To>(value);
   } else if constexpr (Mode == rounding_mode::automatic) {
     return convert_rounding<To, rounding_mode::rte>(value);
-  } else if constexpr (is_real<To>) {
+  } else if constexpr (to_real) {
     const auto nearest = static_cast<To>(value);
     const bool upwards = Mode == rounding_mode::rtp || (Mode == rounding_mode::rtz && value < 0);
     const bool went_wrong_way = rounding_direction(nearest, value) == (upwards ? -1 : 1);

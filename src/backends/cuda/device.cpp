@@ -93,6 +93,27 @@ void device::set_peer_access(backend::device& peer, bool enabled) {
     check(result, fmt::format("change the access of {} to {}", info_.name, peer.info().name));
 }
 
+std::uint64_t device::free_memory_bytes() {
+  const context_scope scope(primary_context());
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(driver.get_free_memory(&free, &total), "ask for the free memory of " + info_.name);
+  return free;
+}
+
+std::uint32_t device::memory_clock_mhz() const {
+  return attribute(device_attribute::memory_clock_khz) / 1000;
+}
+
+std::uint32_t device::memory_bus_bits() const {
+  return attribute(device_attribute::memory_bus_bits);
+}
+
+std::uint32_t device::pci_address() const {
+  using enum device_attribute;
+  return attribute(pci_domain) << 16U | attribute(pci_bus) << 8U | attribute(pci_device);
+}
+
 std::uint32_t device::attribute(device_attribute which) const {
   int value = 0;
   check(driver.get_device_attribute(&value, which, handle_), "query an NVIDIA GPU");

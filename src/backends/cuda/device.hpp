@@ -4,12 +4,13 @@
 #include <mutex>
 
 #include "backend/device.hpp"
+#include "backend/hardware.hpp"
 #include "backends/cuda/driver.hpp"
 #include "backends/nvidia/gpu.hpp"
 
 namespace spoke::cuda {
 
-class device final : public backend::device {
+class device final : public backend::device, public backend::hardware_queries {
  public:
   // Throws if Spoke cannot use this GPU.
   device(int ordinal, nvidia::driver_version version, const nvidia::math_library& math);
@@ -22,6 +23,11 @@ class device final : public backend::device {
   // It is set between the primary contexts.
   backend::peer_support support_for_peer(const backend::device& peer) const override;
   void set_peer_access(backend::device& peer, bool enabled) override;
+
+  std::uint64_t free_memory_bytes() override;
+  std::uint32_t memory_clock_mhz() const override;
+  std::uint32_t memory_bus_bits() const override;
+  std::uint32_t pci_address() const override;
 
   device_handle handle() const { return handle_; }
 

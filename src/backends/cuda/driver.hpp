@@ -51,7 +51,12 @@ enum class device_attribute : int {
   clock_khz = 13,
   multiprocessor_count = 16,
   ecc_enabled = 32,
+  pci_bus = 33,
+  pci_device = 34,
+  memory_clock_khz = 36,
+  memory_bus_bits = 37,
   l2_cache_size = 38,
+  pci_domain = 50,
   compute_capability_major = 75,
   compute_capability_minor = 76,
   host_native_atomics = 86,
@@ -105,6 +110,7 @@ inline constexpr std::uintptr_t per_thread_stream = 2;
   X(disable_peer_access, cuCtxDisablePeerAccess, context_handle)                                 \
   X(push_context, cuCtxPushCurrent_v2, context_handle)                                           \
   X(pop_context, cuCtxPopCurrent_v2, context_handle*)                                            \
+  X(get_free_memory, cuMemGetInfo_v2, std::size_t*, std::size_t*)                                \
   X(allocate_device, cuMemAlloc_v2, void**, std::size_t)                                         \
   X(allocate_host, cuMemHostAlloc, void**, std::size_t, unsigned)                                \
   X(allocate_managed, cuMemAllocManaged, void**, std::size_t, unsigned)                          \

@@ -5,6 +5,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/cpu/flow_graph.hpp"
+#include "compiler/cpu/group_memory.hpp"
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/passes.hpp"
 #include "compiler/ir/builtins.hpp"
@@ -105,6 +106,7 @@ void recognize_global_id(llvm::Function& kernel, unsigned axis, std::uint64_t si
 }
 
 bool needs_its_group(llvm::Function& kernel) {
+  if (kernel.getParent()->getFunction(workspace_placeholder) != nullptr) return true;  // a variable
   return llvm::any_of(llvm::instructions(kernel), [](const Instruction& instruction) {
     const std::optional<builtin> which = builtin_of(instruction);
     return which && ((which >= builtin::sub_group_id && which <= builtin::exclusive_scan) ||

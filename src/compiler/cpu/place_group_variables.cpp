@@ -15,7 +15,7 @@ void place_group_variables(kernel_module& kernel) {
     if (variable.getAddressSpace() != group_space) continue;
     if (variable.getAlign().valueOrOne().value() > cpu_memory_alignment)
       fail(error_kind::build,
-           "a variable of its parallel_for_work_group is aligned to {} bytes, but local memory to "
+           "a variable of its work-group is aligned to {} bytes, but local memory to "
            "{} at most. Ask for less alignment",
            variable.getAlign().valueOrOne().value(), cpu_memory_alignment);
     llvm::convertUsersOfConstantsToInstructions({&variable});

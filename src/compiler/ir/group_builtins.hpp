@@ -17,13 +17,18 @@ inline constexpr llvm::StringLiteral remember = "__spoke_remember";
 inline constexpr llvm::StringLiteral recall = "__spoke_recall";
 inline constexpr llvm::StringLiteral offset = "__spoke_offset";
 inline constexpr llvm::StringLiteral item_memory = "__spoke_item_memory";
+inline constexpr llvm::StringLiteral group_variable = "__spoke_group_variable";
+inline constexpr llvm::StringLiteral group_static = "__spoke_group_static";
+inline constexpr llvm::StringLiteral shuffle_among = "__spoke_shuffle_among";
+inline constexpr llvm::StringLiteral barrier_among = "__spoke_barrier_among";
 }  // namespace group_builtin
 
 inline bool is_group_builtin(llvm::StringRef name) {
   using namespace group_builtin;
-  return llvm::is_contained({group_scope, begin_items, end_items, item_id, item_twin,
-                             has_item_twins, remember, recall, offset, item_memory},
-                            name);
+  return llvm::is_contained(
+      {group_scope, begin_items, end_items, item_id, item_twin, has_item_twins, remember, recall,
+       offset, item_memory, group_variable, group_static, shuffle_among, barrier_among},
+      name);
 }
 
 inline bool is_call_to(llvm::StringRef name, const llvm::Value& value) {

@@ -32,7 +32,7 @@ void share_group_variables(kernel_module& kernel);
 //   a; items { b }; c;   =>   if (leader) a;  barrier;  b;  barrier;  if (leader) c;
 //
 // Needs:  shared variables; pure math.
-// Leaves: an ordinary nd_range kernel. Sets `reserved_local_bytes`.
+// Leaves: an ordinary nd_range kernel. Sets `reserved_local_bytes`, for any kernel.
 void run_group_scope_once(kernel_module& kernel);
 
 using block_set = llvm::SmallSetVector<llvm::BasicBlock*, 16>;
@@ -48,5 +48,10 @@ llvm::Constant* add_group_variable(llvm::Module& module, std::uint64_t bytes,
 // Needs:  a kernel whose variables are each work-item's own.
 // Leaves: one zeroed private array in place of `item_memory`.
 void provide_item_memory(kernel_module& kernel);
+
+// Needs:  `entry` alone.
+// Leaves: PTX's instructions that name their lanes in place of `shuffle_among` and `barrier_among`.
+//         Other targets run a sub-group in step, and get built-ins that work under a mask.
+void lower_partial_groups(kernel_module& kernel);
 
 }  // namespace spoke

@@ -12,6 +12,14 @@
 namespace spoke {
 namespace {
 
+llvm::GlobalVariable* constant_at(llvm::Module& image, std::uint32_t position) {
+  llvm::GlobalVariable* found =
+      image.getNamedGlobal(std::string(constant_symbol_prefix) + std::to_string(position));
+  if (found == nullptr)
+    fail(error_kind::build, "its embedded code lacks a constant. Rebuild the program");
+  return found;
+}
+
 std::unique_ptr<llvm::Module> read_input(const link_input& input, llvm::LLVMContext& context) {
   auto image = llvm::getLazyBitcodeModule({input.bitcode, "image"}, context);
   if (!image)
@@ -22,11 +30,17 @@ std::unique_ptr<llvm::Module> read_input(const link_input& input, llvm::LLVMCont
     if (!function.isDeclaration() &&
         !llvm::is_contained(input.symbols, std::string_view(function.getName())))
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  for (const auto& [position, offset] : input.variables) {
+    llvm::GlobalVariable* variable = constant_at(**image, position);
+    const std::string name = std::string(variable_symbol_prefix) + std::to_string(offset);
+    // Each parse of a file has its own position for a variable.
+    if (llvm::GlobalVariable* same = (*image)->getNamedGlobal(name))
+      variable->replaceAllUsesWith(same);
+    else
+      variable->setName(name);
+  }
   for (const auto& [position, bytes] : input.constants) {
-    llvm::GlobalVariable* constant =
-        (*image)->getNamedGlobal(std::string(constant_symbol_prefix) + std::to_string(position));
-    if (constant == nullptr)
-      fail(error_kind::build, "its embedded code lacks a constant. Rebuild the program");
+    llvm::GlobalVariable* constant = constant_at(**image, position);
     constant->setInitializer(llvm::ConstantDataArray::getString(context, bytes, false));
     constant->setLinkage(llvm::GlobalValue::InternalLinkage);
   }

@@ -1,11 +1,16 @@
 #include "compiler/jit/group_steps.hpp"
 #include "compiler/jit/passes.hpp"
+#include "compiler/jit/provide_variables.hpp"
 #include "compiler/jit/target.hpp"
 
 namespace spoke {
 
 void prepare_kernel(pass_runner& run) {
+  run("provide_group_variables", provide_group_variables);
   run("inline_calls", inline_calls);
+  run("provide_group_statics", provide_group_statics);
+  run("provide_device_variables", provide_device_variables);
+  run("lower_partial_groups", lower_partial_groups);
   run("lower_atomics", lower_atomics);
   run("purify_math", purify_math);
   run("resolve_places", resolve_places);

@@ -257,7 +257,7 @@ void reserve_local_memory(kernel_module& kernel) {
   if ((format == code_format::ptx || format == code_format::opencl_ptx) &&
       bytes > max_static_shared_bytes)
     fail(error_kind::build,
-         "the variables of its parallel_for_work_group take {} bytes; on an NVIDIA GPU they can "
+         "the variables of its work-group take {} bytes; on an NVIDIA GPU they can "
          "take at most {}. Use a local_accessor for large arrays",
          bytes, max_static_shared_bytes);
   kernel.properties.reserved_local_bytes += llvm::alignTo(bytes, abi::builtin_memory_alignment);
@@ -268,7 +268,7 @@ void reserve_local_memory(kernel_module& kernel) {
 void run_group_scope_once(kernel_module& kernel) {
   llvm::Function& entry = *kernel.entry;
   const auto marks = calls_to(group_builtin::group_scope, entry);
-  if (marks.empty()) return;
+  if (marks.empty()) return reserve_local_memory(kernel);
   for (CallInst* mark : marks) mark->eraseFromParent();
 
   // The entry block keeps the private variables, and gains what every work-item computes.

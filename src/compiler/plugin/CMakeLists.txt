@@ -11,7 +11,7 @@ target_link_libraries(spoke_pass_plugin PRIVATE spoke_ir)
 
 # Its clang symbols come from the compiler that loads it.
 add_library(spoke_front_end_plugin MODULE
-  check_captures.cpp device_parse.cpp front_end_plugin.cpp identify_kernels.cpp
+  check_captures.cpp device_parse.cpp front_end_plugin.cpp hint_attributes.cpp identify_kernels.cpp
   list_free_functions.cpp target_macros.cpp)
 target_link_libraries(spoke_front_end_plugin PRIVATE spoke_llvm)
 

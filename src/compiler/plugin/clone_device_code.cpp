@@ -107,6 +107,10 @@ class cloner final : public llvm::ValueMaterializer {
   }
 
   llvm::Value* declare(llvm::GlobalVariable& original) {
+    if (has_mark(original, "group_static_mark"))
+      return new llvm::GlobalVariable(device_, original.getValueType(), /*isConstant=*/true,
+                                      llvm::GlobalValue::InternalLinkage,
+                                      llvm::Constant::getNullValue(original.getValueType()));
     auto* clone =
         new llvm::GlobalVariable(device_, original.getValueType(), original.isConstant(),
                                  llvm::GlobalValue::ExternalLinkage, nullptr, original.getName());

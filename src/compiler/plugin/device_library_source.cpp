@@ -286,6 +286,61 @@ std::size_t strlen(const char* text) {
   return length;
 }
 
+std::size_t strnlen(const char* text, std::size_t limit) {
+  std::size_t length = 0;
+  while (length < limit && text[length] != 0) ++length;
+  return length;
+}
+
+char* strcpy(char* to, const char* from) {
+  for (std::size_t i = 0; (to[i] = from[i]) != 0;) ++i;
+  return to;
+}
+char* strncpy(char* to, const char* from, std::size_t count) {
+  const std::size_t length = strnlen(from, count);
+  for (std::size_t i = 0; i < count; ++i) to[i] = i < length ? from[i] : '\0';
+  return to;
+}
+char* strcat(char* to, const char* from) {
+  strcpy(to + strlen(to), from);
+  return to;
+}
+
+const char* strchr(const char* text, int wanted) {
+  return static_cast<const char*>(memchr(text, wanted, strlen(text) + 1));
+}
+const char* strrchr(const char* text, int wanted) {
+  for (std::size_t after = strlen(text) + 1; after != 0; --after)
+    if (text[after - 1] == static_cast<char>(wanted)) return text + after - 1;
+  return nullptr;
+}
+const char* strstr(const char* text, const char* wanted) {
+  const std::size_t length = strlen(wanted);
+  for (; strncmp(text, wanted, length) != 0; ++text)
+    if (*text == 0) return nullptr;
+  return text;
+}
+
+// As in the "C" locale.
+int isdigit(int c) { return c >= '0' && c <= '9'; }
+int islower(int c) { return c >= 'a' && c <= 'z'; }
+int isupper(int c) { return c >= 'A' && c <= 'Z'; }
+int isalpha(int c) { return islower(c) || isupper(c); }
+int isalnum(int c) { return isalpha(c) || isdigit(c); }
+int isxdigit(int c) { return isdigit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
+int isblank(int c) { return c == ' ' || c == '\t'; }
+int isspace(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+int iscntrl(int c) { return (c >= 0 && c < ' ') || c == 127; }
+int isprint(int c) { return c >= ' ' && c <= '~'; }
+int isgraph(int c) { return c > ' ' && c <= '~'; }
+int ispunct(int c) { return isgraph(c) && !isalnum(c); }
+int tolower(int c) { return isupper(c) ? c - 'A' + 'a' : c; }
+int toupper(int c) { return islower(c) ? c - 'a' + 'A' : c; }
+
+int printf(const char* format, ...);
+int puts(const char* text) { return printf("%s\n", text); }
+int putchar(int c) { return printf("%c", c) < 0 ? -1 : static_cast<unsigned char>(c); }
+
 int abs(int x) { return __builtin_elementwise_abs(x); }
 long labs(long x) { return __builtin_elementwise_abs(x); }
 long long llabs(long long x) { return __builtin_elementwise_abs(x); }

@@ -110,7 +110,8 @@ void attribute_table::apply_to(kernel& target) const {
     llvm::Function& function = *reached[next];
     if (const auto found = attributes_.find(&function); found != attributes_.end()) {
       for (const attribute& given : found->second) apply(given, target);
-      if (next != 0 && (found->second.size() > 1 || found->second[0].name != device_has_annotation))
+      if (next != 0 && !is_library_symbol(function.getName()) &&
+          (found->second.size() > 1 || found->second[0].name != device_has_annotation))
         return;
     }
     if (next != 0 && !is_library_symbol(function.getName())) continue;

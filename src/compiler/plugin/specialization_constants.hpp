@@ -1,6 +1,8 @@
 // Gives each specialisation constant a symbol, whose value the run-time compiler fills in:
 //
 //   __spoke_specialization_constant(&id, 4, 4)   =>   @spoke.constant.0
+//
+// A device_global gets such a symbol too, which stands for its copy on the device.
 #pragma once
 
 #include "compiler/plugin/device_code.hpp"

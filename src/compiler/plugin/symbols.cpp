@@ -40,6 +40,16 @@ llvm::SmallVector<llvm::GlobalValue*> globals_used_by(llvm::GlobalValue& user) {
   return globals;
 }
 
+// A second parse gives its types a suffix.
+bool has_mark(const llvm::GlobalValue& variable, llvm::StringRef mark) {
+  return variable.getValueType()->isStructTy() &&
+         llvm::any_of(variable.getValueType()->subtypes(), [&](const llvm::Type* member) {
+           const auto* record = llvm::dyn_cast<llvm::StructType>(member);
+           llvm::StringRef name = record != nullptr && record->hasName() ? record->getName() : "";
+           return name.consume_front("struct.spoke::abi::") && name.split('.').first == mark;
+         });
+}
+
 bool is_library_symbol(llvm::StringRef symbol) {
   if (!symbol.consume_front("_Z"))
     return symbol.starts_with("__") || symbol.starts_with(device_library_prefix);

@@ -35,4 +35,7 @@ void report_error(const llvm::Function& function, const llvm::DILocation* locati
                   const llvm::Twine& message);
 void report_warning(const llvm::Function& function, const llvm::Twine& message);
 
+// Whether the variable has a member whose type is the struct `mark` of <sycl/abi>.
+bool has_mark(const llvm::GlobalValue& variable, llvm::StringRef mark);
+
 }  // namespace spoke::plugin

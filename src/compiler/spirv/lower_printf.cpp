@@ -1,4 +1,5 @@
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/spirv/instructions.hpp"
 #include "compiler/spirv/passes.hpp"
@@ -27,8 +28,23 @@ std::string in_opencl_dialect(std::string format) {
   return format;
 }
 
+// Also sees through a const array of the kernel's own, which is filled from a constant.
+bool find_text(llvm::Value* pointer, llvm::StringRef& text) {
+  if (!llvm::isa<llvm::AllocaInst>(pointer)) return llvm::getConstantStringInfo(pointer, text);
+  llvm::Value* source = nullptr;
+  for (llvm::User* user : pointer->users()) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    if (call == nullptr) return false;
+    if (call->isLifetimeStartOrEnd() || call->getCalledOperand()->getName() == "printf") continue;
+    auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(call);
+    if (copy == nullptr || source != nullptr) return false;
+    source = copy->getSource();
+  }
+  return source != nullptr && llvm::getConstantStringInfo(source, text);
+}
+
 llvm::Value* argument_for(llvm::IRBuilderBase& builder, llvm::Value* value, bool has_fp64) {
-  if (llvm::StringRef text; value->getType()->isPointerTy() && getConstantStringInfo(value, text))
+  if (llvm::StringRef text; value->getType()->isPointerTy() && find_text(value, text))
     return builder.CreateGlobalString(text, "text", constant_space);
   if (has_fp64 || !value->getType()->isDoubleTy()) return value;
   return builder.CreateFPTrunc(value, builder.getFloatTy());  // undoes C's promotion
@@ -41,7 +57,7 @@ void lower_printf(kernel_module& kernel) {
     auto* call = llvm::dyn_cast<llvm::CallInst>(instruction);
     if (call == nullptr || call->getCalledOperand()->getName() != "printf") continue;
     llvm::StringRef format;
-    if (!llvm::getConstantStringInfo(call->getArgOperand(0), format))
+    if (!find_text(call->getArgOperand(0), format))
       fail(error_kind::build,
            "it gives printf a format that is not a constant, which OpenCL does not take. Use a "
            "string literal");

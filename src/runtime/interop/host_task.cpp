@@ -18,6 +18,7 @@ struct spoke::abi::task_state {
   runtime::lane& queue;  // the command keeps it
   std::vector<use> uses;
   runtime::user_function task;
+  bool only_enqueues;
   mutable std::atomic<bool> gave_handles = false;
 };
 
@@ -31,14 +32,14 @@ void spoke::abi::task_state::run() const {
   } catch (...) {
     thrown = runtime::current_sycl_exception(&queue.owner());
   }
-  if (gave_handles) queue.wait(queue.cover_foreign_work());
+  if (gave_handles && !only_enqueues) queue.wait(queue.cover_foreign_work());
   if (thrown) std::rethrow_exception(thrown);
 }
 
 namespace spoke::runtime {
 
 void plan_interop_task(graph& edit, command& node, std::span<accessor* const> accessors,
-                       abi::list<abi::event> after, user_function task) {
+                       abi::list<abi::event> after, user_function task, bool only_enqueues) {
   lane& queue = *node.owner();
   std::vector<place> places;
   std::vector<const requirement*> needs;
@@ -63,7 +64,7 @@ void plan_interop_task(graph& edit, command& node, std::span<accessor* const> ac
     uses.push_back({ref(accessors[i]), need.memory->view_at(places[i])});
   }
   node.task =
-      user_function({new abi::task_state{queue, std::move(uses), std::move(task)},
+      user_function({new abi::task_state{queue, std::move(uses), std::move(task), only_enqueues},
                      [](void* state, const void*) { static_cast<abi::task_state*>(state)->run(); },
                      [](void* state) noexcept { delete static_cast<abi::task_state*>(state); }});
 }

@@ -81,6 +81,8 @@ class linker {
       contents +=
           fmt::format("{:x} {:x}:", part.image->bitcode_hash[0], part.image->bitcode_hash[1]);
       for (const char* symbol : part.symbols) contents += fmt::format("{};", symbol);
+      for (const auto& [position, index] : part.variables)
+        contents += fmt::format("{}={};", position, index);
     }
     result_.code = digest_of(contents);
     return std::move(result_);
@@ -92,10 +94,24 @@ class linker {
     if (part == result_.parts.end()) part = result_.parts.insert(part, {&image, {}, {}});
     part->symbols.push_back(symbol);
     for (const std::uint32_t position : std::span(needs.constants, needs.constant_count))
-      if (std::ranges::count(part->constants, position) == 0) part->constants.push_back(position);
+      add_constant(*part, position);
     result_.aspects |= needs.aspects;
     for (const std::uint32_t position : std::span(needs.imports, needs.import_count))
       resolve(details_of(image)->imports[position]);
+  }
+
+  void add_constant(program::part& part, std::uint32_t position) {
+    const auto [id, size] = details_of(*part.image)->constants[position];
+    if ((size & abi::device_variable_bit) == 0) {
+      if (std::ranges::count(part.constants, position) == 0) part.constants.push_back(position);
+      return;
+    }
+    auto& all = result_.variables;
+    const std::uint32_t index =
+        std::ranges::find(all, id, &abi::specialization_constant::id) - all.begin();
+    if (index == all.size()) all.push_back({id, size & ~abi::device_variable_bit});
+    if (std::ranges::count(part.variables, std::pair(position, index)) == 0)
+      part.variables.emplace_back(position, index);
   }
 
   void resolve(const abi::external_function& wanted) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <sycl/abi/image.hpp>
@@ -32,9 +33,11 @@ struct program {
     const abi::image* image;
     std::vector<const char*> symbols;
     std::vector<std::uint32_t> constants;  // positions in the image's table
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> variables{};  // those, and the program's
   };
 
-  std::vector<part> parts;  // the kernel's own comes first
+  std::vector<part> parts;                              // the kernel's own comes first
+  std::vector<abi::specialization_constant> variables;  // the device variables, each once
   std::uint64_t aspects = 0;
   digest code{};
   std::string problem;  // why it cannot be linked; empty if it can

@@ -48,10 +48,8 @@ kernel_identity identity_of(const abi::kernel& kernel) {
 kernel_identity identity_of(const abi::kernel& kernel, const linkage& linked) {
   kernel_identity identity = identity_of(kernel);
   identity.bitcode_hash = linked.hash();
-  if (linked.closure_by_address()) {
-    identity.closure_size = sizeof(void*);
-    identity.closure_alignment = alignof(void*);
-  }
+  identity.closure_size = linked.closure_size();
+  identity.closure_alignment = linked.closure_alignment();
   return identity;
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/kernels/linkage.hpp"
 
+#include <algorithm>
+
 #include "support/error.hpp"
 
 namespace spoke::runtime {
@@ -22,6 +24,22 @@ std::string_view linkage::value_of(const program::part& part, std::uint32_t posi
   return values_ != nullptr ? values_->get(which) : constant_values().get(which);
 }
 
+std::uint32_t linkage::offset_of_variable(std::size_t index) const {
+  const std::size_t words = closure_by_address_ ? 1 : (kernel_.closure_size + 7) / 8;
+  return (words + index) * sizeof(void*);
+}
+
+std::uint32_t linkage::closure_size() const {
+  const std::size_t count = program_->variables.size();
+  return closure_by_address_ || count != 0 ? offset_of_variable(count) : kernel_.closure_size;
+}
+
+std::uint32_t linkage::closure_alignment() const {
+  if (closure_by_address_) return alignof(void*);
+  return std::max<std::uint32_t>(kernel_.closure_alignment,
+                                 program_->variables.empty() ? 1 : alignof(void*));
+}
+
 // The code fixes the order and the sizes of the values.
 digest linkage::hash() const {
   std::string contents(reinterpret_cast<const char*>(program_->code.data()), sizeof(digest));
@@ -40,6 +58,8 @@ link_request linkage::request() const {
     input.symbols.assign(part.symbols.begin(), part.symbols.end());
     for (const std::uint32_t position : part.constants)
       input.constants.emplace_back(position, value_of(part, position));
+    for (const auto& [position, index] : part.variables)
+      input.variables.emplace_back(position, offset_of_variable(index));
   }
   return made;
 }

@@ -17,11 +17,16 @@ class linkage {
   std::uint64_t aspects() const { return program_->aspects; }
   bool closure_by_address() const { return closure_by_address_; }
 
+  // Of what the code is given: the closure or its address, then the addresses of device variables.
+  std::uint32_t closure_size() const;
+  std::uint32_t closure_alignment() const;
+
   // Covers all that `request` gives.
   digest hash() const;
   link_request request() const;
 
  private:
+  std::uint32_t offset_of_variable(std::size_t index) const;
   std::string_view value_of(const program::part& part, std::uint32_t position) const;
 
   const abi::kernel& kernel_;

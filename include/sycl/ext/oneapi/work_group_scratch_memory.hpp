@@ -1,0 +1,4 @@
+// DPC++'s path for what is in another header.
+#pragma once
+
+#include <sycl/ext/oneapi/kernel_properties/properties.hpp>
