@@ -66,6 +66,7 @@ add_subdirectory(src/runtime)
 add_subdirectory(src/compiler)
 add_subdirectory(src/runtime/sources)  # after the compiler, whose clang it runs
 add_subdirectory(cli)
+add_subdirectory(python/capi)
 
 include(cmake/precompile.cmake)
 include(cmake/install.cmake)
