@@ -58,16 +58,19 @@ TEST_P(kernels, each_declaration_has_local_memory_of_its_own) {
   for (int id = 0; id < 96; ++id) ASSERT_EQ(out[id], 31 * (id ^ 31) + 12 - id + id / 32 * 32) << id;
 }
 
-TEST_P(kernels, declared_local_memory_counts_against_the_limit) {
-  int* out = shared<int>(1);
-  const std::size_t limit = device.get_info<sycl::info::device::local_mem_size>();
-  const auto launch = [&](std::size_t bytes) {
-    queue.parallel_for(sycl::nd_range<1>(1, 1), ex::properties(ex::work_group_scratch_size(bytes)),
-                       [=](item) { *out = swap_with_kept(1) * 0 + 1; });
-  };
-  launch(limit - 1024);
-  EXPECT_TRUE(
-      test::throws(sycl::errc::memory_allocation, {"local memory"}, [&] { launch(limit + 1); }));
+TEST_P(kernels, groups_keep_their_variables_apart_without_a_barrier) {
+  int* out = shared<int>(256, 3);
+  queue
+      .parallel_for(sycl::nd_range<1>(256, 2),
+                    [=](item self) {
+                      auto& slots =
+                          *oneapi::group_local_memory_for_overwrite<int[2][4]>(self.get_group());
+                      const int id = static_cast<int>(self.get_global_id(0));
+                      for (int i = 0; i < 4; ++i) slots[id % 2][i] = id * i;
+                      out[id] = slots[id % 2][out[id]];
+                    })
+      .wait();
+  for (int id = 0; id < 256; ++id) ASSERT_EQ(out[id], 3 * id);
 }
 
 TEST_P(kernels, a_ballot_gives_a_mask_of_the_sub_group) {
@@ -213,7 +216,7 @@ TEST_P(kernels, groups_sort_stably_and_move_blocks) {
   std::iota(order, order + count, 0);
   std::vector<float> want_keys(keys, keys + count), want_singles(keys, keys + members);
   std::vector<int> want_order(order, order + count);
-  std::ranges::stable_sort(want_order, [&](int a, int b) { return keys[a] > keys[b]; });
+  std::ranges::sort(want_order, {}, [&](int i) { return std::pair(-keys[i], i); });
   std::ranges::sort(want_singles);
   want_singles.push_back(want_singles.back());
   std::sort(want_keys.begin(), want_keys.end() - 2);

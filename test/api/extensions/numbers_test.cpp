@@ -35,7 +35,7 @@ std::vector<float> random_floats(std::size_t count) {
   return values;
 }
 
-TEST_P(numbers, bfloat16_rounds_as_the_compilers_own_type_does) {
+TEST_P(numbers, bfloat16_keeps_eight_bits) {
   constexpr std::size_t count = 4096;
   const std::vector<float> values = random_floats(count);
   float* in = shared<float>(count);
@@ -51,7 +51,9 @@ TEST_P(numbers, bfloat16_rounds_as_the_compilers_own_type_does) {
       .wait();
   for (std::size_t i = 0; i < count; ++i) {
     if (std::fpclassify(in[i]) == FP_SUBNORMAL) continue;  // a device may take these for zero
-    ASSERT_EQ(bit_cast<std::uint16_t>(out[i][0]), bit_cast<std::uint16_t>(__bf16(in[i]))) << in[i];
+    int exponent = 0;
+    const float digits = std::rint(256 * std::frexp(in[i], &exponent));
+    ASSERT_EQ(float{out[i][0]}, std::ldexp(digits, exponent - 8)) << in[i];
     ASSERT_EQ(bit_cast<std::uint16_t>(out[i][1]), bit_cast<std::uint32_t>(in[i]) >> 16U) << in[i];
   }
 }
@@ -177,13 +179,12 @@ TEST_P(numbers, half_intrinsics_and_complex_numbers_work) {
         ex::complex<float> z(4 * out[0], 4);
         out[4] = ex::abs(z);
         z *= ex::conj(z) / 5.0F;
-        out[5] = ex::sqrt(-(z - 1.0F)).imag() * ex::exp(z - z).real();
+        out[5] = ex::sqrt(z - 1.0F).real() * ex::exp(z - z).real();
         out[6] = (ex::complex<sycl::half>(1, 2) * ex::complex<sycl::half>(z)).imag();
       })
       .wait();
-  const float want[] = {1, 1, -1, 5, -2, 10};
-  for (int i = 0; i < 6; ++i) EXPECT_NEAR(std::abs(out[i + 1]), std::abs(want[i]), 1e-5) << i;
-  EXPECT_EQ(out[3], -1);
+  const float want[] = {1, 1, -1, 5, 2, 10};
+  for (int i = 0; i < 6; ++i) EXPECT_NEAR(out[i + 1], want[i], 1e-5) << i;
 }
 
 SPOKE_TEST_ON_EVERY_DEVICE(numbers);
