@@ -22,7 +22,7 @@ endfunction()
 spoke_list_spirv_names(capabilities spirv.hpp " Capability([A-Za-z0-9]+) = ([0-9]+)," "{\\2, \"\\1\"}")
 spoke_list_spirv_names(builtin_variables spirv.hpp " BuiltIn([A-Za-z0-9]+) = ([0-9]+)," "{\\2, \"\\1\"}")
 spoke_list_spirv_names(opencl_functions extinst.opencl.std.100.grammar.json
-  "\"opname\" *: \"([a-z0-9_]+)\",[ \r\n]*\"opcode\" *: ([0-9]+)" "{\\2, \"\\1\"}")
+  "\"opname\"[ :]*\"([a-z0-9_]+)\",[ \r\n]*\"opcode\"[ :]*([0-9]+)" "{\\2, \"\\1\"}")
 
 add_library(spoke_importer STATIC
   build_entries.cpp find_needs.cpp flatten_address_spaces.cpp inline_functions.cpp
@@ -31,7 +31,7 @@ add_library(spoke_importer STATIC
   builtins/groups.cpp builtins/lower_builtins.cpp builtins/memory.cpp builtins/printf.cpp
   builtins/relations.cpp builtins/work_items.cpp
   spirv/binary.cpp spirv/check.cpp spirv/read_declarations.cpp spirv/read_instructions.cpp
-  spirv/read_spirv.cpp
+  spirv/read_spirv.cpp spirv/tidy.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/library.cpp)
 target_include_directories(spoke_importer SYSTEM PRIVATE
   ${SPOKE_SPIRV_HEADERS} ${SPOKE_SPIRV_TOOLS_HEADERS} ${CMAKE_CURRENT_BINARY_DIR})
@@ -43,4 +43,3 @@ target_link_libraries(spoke_import PRIVATE spoke_importer)
 target_link_options(spoke_import PRIVATE LINKER:--build-id)
 set_target_properties(spoke_import PROPERTIES
   OUTPUT_NAME spoke-import RUNTIME_OUTPUT_DIRECTORY ${SPOKE_PRIVATE_LIB_DIR})
-target_sources(spoke_support PRIVATE ../../support/child_process.cpp ../../support/import_request.cpp)

@@ -19,6 +19,7 @@ void reset_attributes(llvm::Function& function) {
   if (function.isIntrinsic()) return;
   function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
   function.setDoesNotThrow();
+  if (builtin_of(function) == builtin::fail) function.setDoesNotReturn();
   if (const std::optional<builtin> which = builtin_of(function))
     set_builtin_attributes(function, *which);
   else if (function.getName().starts_with("_Z") || function.getName().starts_with("__spirv_"))

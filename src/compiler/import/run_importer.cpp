@@ -29,7 +29,7 @@ void lower_limit(int resource, rlim_t most) {
 }
 
 std::unique_ptr<llvm::Module> read_inputs(std::span<char*> arguments, std::string_view translator,
-                                          llvm::LLVMContext& context) {
+                                          llvm::LLVMContext& context, std::string& warnings) {
   if (arguments.empty() || arguments.size() % 2 != 0)
     fail(error_kind::build,
          "usage: {} {{spirv|llvm-ir BYTES}}... <inputs >image\nSpoke's runtime runs this program",
@@ -41,7 +41,7 @@ std::unique_ptr<llvm::Module> read_inputs(std::span<char*> arguments, std::strin
     const std::string code = input.read(std::strtoull(arguments[1], nullptr, 10)).value_or("");
     const bool is_spirv = std::string_view(arguments[0]) == "spirv";
     std::unique_ptr<llvm::Module> next =
-        is_spirv ? read_spirv(code, translator, context) : read_ir(code, context);
+        is_spirv ? read_spirv(code, translator, context, warnings) : read_ir(code, context);
     if (!linked)
       linked = std::move(next);
     else
@@ -54,7 +54,8 @@ std::unique_ptr<llvm::Module> read_inputs(std::span<char*> arguments, std::strin
 imported_module import_program(std::span<char*> arguments, std::string_view translator,
                                llvm::LLVMContext& context) {
   const compile_request no_request;
-  program program{{no_request, read_inputs(arguments, translator, context), {}, {}, {}}, {}};
+  program program{{no_request, {}, {}, {}, {}}, {}};
+  program.code.module = read_inputs(arguments, translator, context, program.result.log);
   build_entries(program);
   flatten_address_spaces(program);
   inline_functions(program);

@@ -35,7 +35,7 @@ struct program {
 // These give a valid module with spir64's layout and no debug information, or throw.
 std::unique_ptr<llvm::Module> read_ir(std::string_view code, llvm::LLVMContext& context);
 std::unique_ptr<llvm::Module> read_spirv(std::string_view code, std::string_view default_translator,
-                                         llvm::LLVMContext& context);
+                                         llvm::LLVMContext& context, std::string& log);
 
 // Leaves: for each kernel its parameters in `result`, and an entry that unpacks a closure and calls
 //         it. All else has internal linkage.

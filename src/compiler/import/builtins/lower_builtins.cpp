@@ -61,6 +61,15 @@ void lower(llvm::CallInst& original, library& functions) {
   const llvm::Function& callee = *original.getCalledFunction();
   if (callee.isTargetIntrinsic())
     fail(error_kind::build, "calls {}, which is for one target alone", callee.getName().str());
+  if (llvm::is_contained(
+          {llvm::Intrinsic::trap, llvm::Intrinsic::debugtrap, llvm::Intrinsic::ubsantrap},
+          callee.getIntrinsicID())) {
+    llvm::IRBuilder<> builder(&original);
+    call_builtin(builder, builtin::fail, builder.getVoidTy(),
+                 builder.CreateGlobalString("a trap was reached"));
+    original.eraseFromParent();
+    return;
+  }
   if (callee.isIntrinsic() || builtin_of(callee) || find_math_function(callee.getName())) return;
   builtin_call call(original, functions);
   for (const auto family : {lower_work_item_query, lower_group_function, lower_atomic,
@@ -86,6 +95,15 @@ void lower(llvm::CallInst& original, library& functions) {
        llvm::demangle(callee.getName()));
 }
 
+// OpenCL's division by zero gives an unspecified value, where the CPU's would end the process.
+void avoid_zero_divisor(llvm::Instruction& division) {
+  llvm::IRBuilder<> builder(&division);
+  Value* divisor = division.getOperand(1);
+  division.setOperand(1,
+                      builder.CreateSelect(builder.CreateIsNull(divisor),
+                                           llvm::ConstantInt::get(divisor->getType(), 1), divisor));
+}
+
 // Spoke knows two scopes by name, and takes the rest for the whole system.
 void name_scope(llvm::Instruction& atomic) {
   llvm::LLVMContext& context = atomic.getContext();
@@ -106,6 +124,7 @@ void lower_builtins(program& program) {
   for (const imported_kernel& kernel : program.result.kernels) try {
       for (llvm::Instruction* instruction : llvm::to_vector(
                llvm::make_pointer_range(llvm::instructions(program.entry_of(kernel))))) {
+        if (instruction->isIntDivRem()) avoid_zero_divisor(*instruction);
         if (instruction->isAtomic()) name_scope(*instruction);
         if (auto* call = llvm::dyn_cast<llvm::CallInst>(instruction)) lower(*call, functions);
       }

@@ -34,8 +34,19 @@ std::string capability_name(word capability);
 std::string builtin_variable_name(word variable);
 std::string opencl_function_name(word function);
 
-// Gives a valid module of kernels that Spoke has the capabilities for, in the host's byte order and
-// without debug information. Otherwise throws, and says what is wrong.
-std::vector<word> checked_spirv(std::string_view code);
+// Drops debug information, and the hints that extensions add.
+std::vector<word> without_hints(llvm::ArrayRef<word> module);
+
+struct checked_module {
+  std::vector<word> words;  // in the host's byte order, and without hints
+
+  // The first rule that it breaks, or empty. Common compilers break some that do no harm, and
+  // drivers let them.
+  std::string fault;
+};
+
+// Throws, and says what is wrong, unless it is an undamaged module of kernels that Spoke has the
+// capabilities for.
+checked_module checked_spirv(std::string_view code);
 
 }  // namespace spoke::importer

@@ -1,7 +1,6 @@
 // What a SPIR-V module must pass before anything else reads it.
 #include <cstring>
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/bit.h>
 #include <spirv-tools/libspirv.h>
@@ -30,10 +29,6 @@ constexpr auto supported_capabilities = std::to_array<llvm::StringRef>({
     "RuntimeAlignedAttributeINTEL", "DebugInfoModuleINTEL", "FPGAMemoryAttributesINTEL",
     "FPGAMemoryAccessesINTEL", "FPGALoopControlsINTEL", "FPGAKernelAttributesINTEL",
     "FPGABufferLocationINTEL"});
-
-// Parts of the validator's complaints about what common compilers write, and drivers take.
-constexpr auto tolerated_faults = std::to_array<std::string_view>({
-    "before its dominator", "multiple times", "does not match block's predecessor count"});
 // clang-format on
 
 std::vector<word> words_of(std::string_view code) {
@@ -85,55 +80,33 @@ void check_environment(const std::vector<instruction>& all) {
          count(spv::OpMemoryModel) == 0 ? "a memory model" : "the end of a function");
 }
 
-// Compilers often write it wrongly, and nothing uses it.
-std::vector<word> without_debug_information(const std::vector<word>& module) {
-  std::vector<word> kept(module.begin(), module.begin() + header_words);
-  llvm::DenseSet<std::uint64_t> dropped;
-  for (const instruction& each : instructions_in(module)) {
-    if (each.code == spv::OpExtInstImport) {
-      const std::string set = each.text_at(1);
-      if (llvm::StringRef(set).contains_insensitive("debug") || set.starts_with("NonSemantic."))
-        dropped.insert(each[0]);
-    }
-    const bool is_for_debugging =
-        each.code == spv::OpLine || each.code == spv::OpNoLine ||
-        (each.code == spv::OpExtInstImport && dropped.contains(each[0])) ||
-        (each.code == spv::OpExtInst && dropped.contains(each[2]));
-    if (!is_for_debugging) kept.insert(kept.end(), each.operands.begin() - 1, each.operands.end());
-  }
-  return kept;
-}
-
-// After a fault that is tolerated, the rest is left to the reader and to LLVM's verifier.
-void validate(const std::vector<word>& module) {
+// Throws for damage, which the validator looks for first. Returns any other fault.
+std::string validate(const std::vector<word>& module) {
   const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
       spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
   spv_diagnostic diagnostic = nullptr;
-  if (spvValidateBinary(context.get(), module.data(), module.size(), &diagnostic) == SPV_SUCCESS)
-    return;
-  const std::string fault = diagnostic != nullptr ? diagnostic->error : "it does not validate";
+  const spv_result_t verdict =
+      spvValidateBinary(context.get(), module.data(), module.size(), &diagnostic);
+  if (verdict == SPV_SUCCESS) return "";
+  std::string fault(diagnostic != nullptr ? trim(diagnostic->error) : "it does not validate");
   spvDiagnosticDestroy(diagnostic);
 
   const auto mentions = [&](std::string_view part) {
     return fault.find(part) != std::string::npos;
   };
-  const bool has_odd_widths = llvm::any_of(instructions_in(module), [](const instruction& each) {
-    return each.code == spv::OpCapability &&
-           each[0] == spv::CapabilityArbitraryPrecisionIntegersINTEL;
-  });
-  if (llvm::any_of(tolerated_faults, mentions) || (has_odd_widths && mentions("for OpTypeInt")))
-    return;
-  fail(error_kind::build, "the SPIR-V module is invalid, or {}: {}",
-       mentions("have not been defined") ? "truncated" : "corrupt", trim(fault));
+  if (mentions("not been defined"))
+    fail(error_kind::build, "the SPIR-V module is invalid, truncated or corrupt: {}", fault);
+  if (verdict == SPV_ERROR_INVALID_BINARY || mentions("more than once") || mentions("ID bound"))
+    fail(error_kind::build, "the SPIR-V module is invalid or corrupt: {}", fault);
+  return fault;
 }
 
 }  // namespace
 
-std::vector<word> checked_spirv(std::string_view code) {
-  const std::vector<word> given = words_of(code);
-  check_environment(instructions_in(given));
-  std::vector<word> module = without_debug_information(given);
-  validate(module);
+checked_module checked_spirv(std::string_view code) {
+  checked_module module{without_hints(words_of(code)), ""};
+  check_environment(instructions_in(module.words));
+  module.fault = validate(module.words);
   return module;
 }
 

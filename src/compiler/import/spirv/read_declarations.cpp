@@ -248,6 +248,7 @@ void spirv_reader::declare_function(llvm::ArrayRef<operation> from_start) {
   define(start.id, function);
 
   for (auto [parameter, given] : llvm::zip(function->args(), from_start.drop_front())) {
+    if (given.code != spv::OpFunctionParameter) refuse_id(start.id, "of the type that it claims");
     define(given.id, &parameter);
     parameter.setName(ids_[given.id].name);
     if (!parameter.getType()->isPointerTy()) continue;
@@ -331,9 +332,11 @@ llvm::Value* spirv_reader::value(word id) {
 
 void spirv_reader::define(word id, Value* defined) {
   record& known = ids_[id];
+  if (known.value == defined && known.is_placeholder) refuse_id(id, "defined");
+  if (known.type_id != 0 && !llvm::isa<llvm::Function>(defined) &&
+      defined->getType() != type(known.type_id))
+    refuse_id(id, "of the type that it claims");
   if (known.is_placeholder) {
-    if (known.value->getType() != defined->getType() || known.value == defined)
-      refuse_id(id, "of the type that it claims");
     known.value->replaceAllUsesWith(defined);
     known.is_placeholder = false;
   }

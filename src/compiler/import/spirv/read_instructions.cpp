@@ -57,8 +57,8 @@ constexpr row<bool> casts[] = {
     {spv::OpPtrCastToCrossWorkgroupINTEL, false}, {spv::OpCrossWorkgroupCastToPtrINTEL, false}};
 
 constexpr auto hints = std::to_array({
-    spv::OpNop, spv::OpFunctionParameter, spv::OpLoopMerge, spv::OpSelectionMerge,
-    spv::OpLoopControlINTEL, spv::OpLifetimeStart, spv::OpLifetimeStop, spv::OpRestoreMemoryINTEL});
+    spv::OpNop, spv::OpFunctionParameter, spv::OpLifetimeStart, spv::OpLifetimeStop,
+    spv::OpRestoreMemoryINTEL});
 // clang-format on
 
 template <typename Meaning, std::size_t Count>
@@ -103,10 +103,14 @@ void spirv_reader::read_body(llvm::ArrayRef<operation> from_start) {
     if (each.code == spv::OpLabel)
       define(each.id, llvm::BasicBlock::Create(module_->getContext(), "", function));
 
+  builder_.ClearInsertionPoint();
   for (const operation& each : body) {
+    if (llvm::is_contained(hints, each.code)) continue;
     if (each.code == spv::OpLabel)
       builder_.SetInsertPoint(block(each.id));
-    else if (!llvm::is_contained(hints, each.code))
+    else if (builder_.GetInsertBlock() == nullptr)
+      fail(error_kind::build, "the SPIR-V module is corrupt: an Op{} is in no block", each.name());
+    else
       define(each.id, translate(each));
   }
 
@@ -413,6 +417,10 @@ Value* spirv_reader::builtin(const operation& each) {
     return call("__spirv_ocl_" + name, rest,
                 ends_in_literal ? rest.operands.size() - 1 : no_literal);
   }
+  // Clang gives these integers, as OpenCL C's functions take.
+  if ((each.code == spv::OpAny || each.code == spv::OpAll) &&
+      !value(each[0])->getType()->isIntOrIntVectorTy(1))
+    return call(each.code == spv::OpAny ? "_Z3any" : "_Z3all", each, no_literal);
   if (each.code == spv::OpGroupAsyncCopy) {
     // As in a mangled name: where the destination is, and the size of its elements.
     const llvm::DataLayout& layout = module_->getDataLayout();

@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* setting = "SPOKE_SPIRV_TRANSLATOR";
+constexpr std::size_t quoted_bytes = 1000;
 constexpr std::chrono::seconds translation_time_limit{120};
 
 // Older ones misread too many modules, and newer ones write bitcode that this LLVM cannot read.
@@ -47,42 +48,61 @@ std::optional<fs::path> search(llvm::ArrayRef<const char*> names) {
   return std::nullopt;
 }
 
-std::optional<fs::path> find_translator(const fs::path& preferred) {
-  const std::string chosen(unquote(text_setting(setting).value_or("")));
-  if (chosen.empty()) return is_program(preferred) ? preferred : search(translator_names);
-  if (lower_case(chosen) == "none") return std::nullopt;
-  std::optional<fs::path> found =
+fs::path chosen_translator(const std::string& chosen) {
+  const std::optional<fs::path> found =
       chosen.find('/') == std::string::npos ? search(chosen.c_str()) : chosen;
   if (!found || !is_program(*found))
     fail(error_kind::build,
          "the SPIR-V translator is missing: {} is '{}', and there is no such program. {}. Or unset "
          "it, and Spoke reads the module itself",
          setting, chosen, how_to_install);
-  return found;
+  return *found;
 }
 
-// Null if it fails.
 std::unique_ptr<llvm::Module> translate(const fs::path& translator, llvm::ArrayRef<word> words,
-                                        llvm::LLVMContext& context) try {
+                                        llvm::LLVMContext& context) {
   const child_outcome outcome =
       run_program({translator, "-r", "--spirv-target-env=SPV-IR", "/dev/stdin", "-o", "-"},
                   {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(word)},
                   translation_time_limit);
-  if (outcome.status != 0) return nullptr;
+  if (outcome.status != 0 || outcome.output.empty())
+    fail(error_kind::build, "{} {} on the SPIR-V module: {}\nUnset {}, and Spoke reads it itself",
+         translator.string(), outcome.accident.empty() ? "failed" : outcome.accident,
+         trim(outcome.messages).substr(0, quoted_bytes), setting);
   std::unique_ptr<llvm::Module> module = read_ir(outcome.output, context);
   // It makes up a sign for each integer.
   for (llvm::Function& function : *module) function.setMetadata("kernel_arg_base_type", nullptr);
   return module;
-} catch (const error&) {
-  return nullptr;
 }
 
-std::unique_ptr<llvm::Module> read_directly(llvm::ArrayRef<word> words,
-                                            llvm::LLVMContext& context) {
-  std::unique_ptr<llvm::Module> module = spirv_reader(context).read(words);
+std::unique_ptr<llvm::Module> read_directly(const checked_module& given,
+                                            llvm::LLVMContext& context) try {
+  std::unique_ptr<llvm::Module> module = spirv_reader(context).read(given.words);
   if (const std::string faults = faults_in(*module); !faults.empty())
-    fail(error_kind::build, "the SPIR-V module is invalid, or corrupt: {}", faults);
+    fail(error_kind::build, "the SPIR-V module is invalid or corrupt: {}", faults);
   return module;
+} catch (const error&) {
+  if (given.fault.empty()) throw;
+  fail(error_kind::build, "the SPIR-V module is invalid or corrupt: {}", given.fault);
+}
+
+// A module that breaks a rule is taken if Spoke's own reader finds one meaning for it.
+std::unique_ptr<llvm::Module> read(const checked_module& given, const fs::path& default_translator,
+                                   llvm::LLVMContext& context) {
+  const std::string chosen(unquote(text_setting(setting).value_or("")));
+  if (!chosen.empty() && lower_case(chosen) != "none") {
+    if (!given.fault.empty()) read_directly(given, context);
+    return translate(chosen_translator(chosen), given.words, context);
+  }
+  std::optional<fs::path> found;
+  if (chosen.empty() && given.fault.empty())
+    found = is_program(default_translator) ? default_translator : search(translator_names);
+  if (!found) return read_directly(given, context);
+  try {
+    return translate(*found, given.words, context);
+  } catch (const error&) {
+    return read_directly(given, context);
+  }
 }
 
 // A product and a sum may round once, unless a kernel says otherwise.
@@ -98,13 +118,12 @@ void allow_contraction(llvm::Module& module, llvm::ArrayRef<word> words) {
 }  // namespace
 
 std::unique_ptr<llvm::Module> read_spirv(std::string_view code, std::string_view default_translator,
-                                         llvm::LLVMContext& context) {
-  const std::vector<word> words = checked_spirv(code);
-  std::unique_ptr<llvm::Module> module;
-  if (const std::optional<fs::path> translator = find_translator(default_translator))
-    module = translate(*translator, words, context);
-  if (!module) module = read_directly(words, context);
-  allow_contraction(*module, words);
+                                         llvm::LLVMContext& context, std::string& log) {
+  const checked_module given = checked_spirv(code);
+  std::unique_ptr<llvm::Module> module = read(given, default_translator, context);
+  allow_contraction(*module, given.words);
+  if (!given.fault.empty())
+    log += fmt::format("warning: the SPIR-V module does not validate: {}\n", given.fault);
   return module;
 }
 
