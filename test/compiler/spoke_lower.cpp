@@ -30,7 +30,44 @@ cl::opt<bool> short_rows("short-rows");
 cl::opt<bool> width_one("width-one");
 cl::opt<bool> for_opencl("opencl", cl::desc("PTX for NVIDIA's OpenCL driver"));
 cl::list<std::string> lacks("lacks", cl::CommaSeparated, cl::desc("Features of a SPIR-V device"));
+cl::list<unsigned> known("known", cl::CommaSeparated, cl::desc("Offsets, sizes and values"));
+cl::list<std::string> pointers(
+    "pointers", cl::CommaSeparated,
+    cl::desc("Offsets, each followed by any of i for isolated, w for written and a for aligned"));
+cl::opt<bool> wanted("wanted", cl::desc("Print the facts that the kernel wants instead of IR"));
 cl::opt<bool> assembly("assembly", cl::desc("Print the target's code instead of IR"));
+
+spoke::assumptions assumptions_from_options() {
+  spoke::assumptions assumed;
+  auto& [about, facts] = assumed;
+  for (unsigned next = 0; next + 2 < known.size(); next += 3, ++about.value_count) {
+    about.values.at(about.value_count) = {static_cast<std::uint16_t>(known[next]),
+                                          static_cast<std::uint8_t>(known[next + 1])};
+    facts.values[about.value_count] = known[next + 2];
+    facts.known |= 1U << about.value_count;
+  }
+  for (const std::string& pointer : pointers) {
+    const auto has = [&](char letter) { return llvm::is_contained(pointer, letter); };
+    spoke::argument_field& field = about.pointers.at(about.pointer_count);
+    field.offset = std::stoi(pointer);
+    if (has('w')) field.roles = spoke::argument_field::is_written;
+    if (has('i')) facts.isolated |= 1U << about.pointer_count;
+    if (has('a')) facts.aligned |= 1U << about.pointer_count;
+    ++about.pointer_count;
+  }
+  return assumed;
+}
+
+void print_wanted(const spoke::kernel_properties& properties) {
+  const auto print = [](const char* kind, llvm::ArrayRef<spoke::argument_field> fields) {
+    for (const spoke::argument_field field : fields)
+      llvm::outs() << fmt::format("{} at {}, {} bytes, roles {}\n", kind, field.offset, field.bytes,
+                                  field.roles);
+  };
+  print("value", {properties.wanted.values.data(), properties.wanted.value_count});
+  print("pointer", {properties.wanted.pointers.data(), properties.wanted.pointer_count});
+  llvm::outs() << properties.remarks.data();
+}
 
 spoke::compile_request request_from_options() {
   const bool is_ptx = architecture.starts_with("sm_");
@@ -38,6 +75,7 @@ spoke::compile_request request_from_options() {
   request.symbol = request.source_name = "kernel";
   request.closure_size = closure_size;
   request.closure_alignment = 8;
+  request.assumed = assumptions_from_options();
   request.sub_group_size = sub_group_size != 0 ? sub_group_size : is_ptx ? 32 : 16;
   request.variant = {kind, static_cast<std::uint8_t>(dimensions), small_indices, short_rows, {}};
   for (unsigned axis = 0; axis < 3 && !local_size.empty(); ++axis)
@@ -86,7 +124,9 @@ void lower() {
   if (run.steps_run() == 0)
     spoke::fail(spoke::error_kind::invalid, "there is no step '{}'", only.getValue());
   spoke::verify(kernel, only);
-  if (assembly && kernel.machine == nullptr)
+  if (wanted)
+    print_wanted(kernel.properties);
+  else if (assembly && kernel.machine == nullptr)
     llvm::outs() << target.emit(kernel);
   else if (assembly)
     llvm::outs() << spoke::generate_code(kernel, llvm::CodeGenFileType::AssemblyFile);

@@ -12,6 +12,7 @@
 #include "compiler/cpu/passes.hpp"
 #include "compiler/cpu/place_group_variables.hpp"
 #include "compiler/ir/sanitizers.hpp"
+#include "compiler/jit/stable_rounding.hpp"
 #include "support/error.hpp"
 
 namespace spoke::cpu {
@@ -129,6 +130,7 @@ void lower(pass_runner& run) {
   run("unroll_row_walks", unroll_row_walks);
   run("choose_late_atomics", choose_late_atomics);
   run("widen", widen);
+  run("count_scalar_math", count_scalar_math);
   run("tidy", tidy);  // what is dead by now need not be kept across barriers
   run("normalize_control_flow", normalize_control_flow);
   run("stream_memory", stream_memory);

@@ -31,4 +31,20 @@ void apply_variant(kernel_module& kernel);
 // Leaves: no address computed through a struct type, whose layout differs between targets.
 void index_by_bytes(kernel_module& kernel);
 
+// Ids, ranges and vectors work through loops over arrays, which hide where their values go.
+// Leaves: no small loop of up to four trips, and those arrays in registers. Does nothing on the
+//         CPU's width-1 path.
+void unroll_short_loops(kernel_module& kernel);
+
+// LLVM fuses a * b + c unless it knows a and b, which only some variants do.
+// Leaves: but for SPIR-V, an fma in place of each fmuladd, or two operations if the CPU lacks it.
+void fix_contraction(kernel_module& kernel);
+
+// Finds which arguments a specialised variant would gain from knowing. Does nothing in one.
+// Leaves: the kernel unchanged, with `wanted`, `work_per_item` and `has_loop` set.
+void choose_facts(kernel_module& kernel);
+
+// Leaves: constants for the request's known values, and metadata for its facts about pointers.
+void assume_facts(kernel_module& kernel);
+
 }  // namespace spoke

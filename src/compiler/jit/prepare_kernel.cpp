@@ -20,6 +20,10 @@ void prepare_kernel(pass_runner& run) {
   run("provide_item_memory", provide_item_memory);
   run("apply_variant", apply_variant);
   run("index_by_bytes", index_by_bytes);
+  run("unroll_short_loops", unroll_short_loops);
+  run("fix_contraction", fix_contraction);
+  run("choose_facts", choose_facts);
+  run("assume_facts", assume_facts);
 }
 
 }  // namespace spoke
