@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "backend/context.hpp"
+#include "backends/cuda/block_pool.hpp"
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/discover.hpp"
 #include "cuda/fake_driver.hpp"
@@ -204,8 +205,32 @@ TEST_F(cuda_stream, over_aligned_memory_is_freed_at_the_drivers_address) {
   EXPECT_EQ(reinterpret_cast<std::uintptr_t>(memory) % 65536, 0U);
   EXPECT_EQ(fake.allocations, 1);
   context->release(&gpu, backend::memory_kind::device, memory, 10);
-  EXPECT_EQ(fake.allocations, 0);
   EXPECT_EQ(context->allocate(&gpu, backend::memory_kind::device, SIZE_MAX - 8, 4096), nullptr);
+  code.reset();
+  stream.reset();
+  context.reset();
+  EXPECT_EQ(fake.allocations, 0);
+}
+
+TEST_F(cuda_stream, freed_device_memory_is_used_again_within_limits) {
+  const auto cycle = [&](std::size_t bytes) {
+    void* memory = context->allocate(&gpu, backend::memory_kind::device, bytes, 128);
+    context->release(&gpu, backend::memory_kind::device, memory, bytes);
+    return memory;
+  };
+  void* const first = cycle(100);
+  EXPECT_NE(cycle(200), first);
+  EXPECT_EQ(cycle(100), first);
+  cycle(block_pool::max_block_bytes + 1);
+  EXPECT_EQ(fake.allocations, 2);
+  for (std::size_t bytes = 1; bytes < 1000; ++bytes) cycle(bytes);
+  EXPECT_EQ(fake.allocations, block_pool::max_blocks);
+  for (std::size_t less = 0; less < 9; ++less) cycle(block_pool::max_block_bytes - less);
+  EXPECT_EQ(fake.allocations, 4);
+  code.reset();
+  stream.reset();
+  context.reset();
+  EXPECT_EQ(fake.allocations, 0);
 }
 
 }  // namespace

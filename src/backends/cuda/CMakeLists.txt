@@ -1,4 +1,5 @@
 add_library(spoke_backend_cuda STATIC
+  block_pool.cpp
   clock.cpp
   context.cpp
   device.cpp

@@ -13,6 +13,14 @@ using backend::memory_kind;
 
 constexpr std::size_t driver_alignment = 256;
 
+// The end of one allocation must not be the start of the next, or a pointer to it could belong to
+// either, and kernels would have to assume that they alias. The driver maps 2 MiB at a time, which
+// is too much to add to a few of those.
+std::size_t gap_after(std::size_t bytes) {
+  constexpr std::size_t granule = std::size_t{2} << 20U;
+  return bytes % granule == 0 && bytes < 16 * granule ? 0 : 1;
+}
+
 status allocate_natively(void** memory, memory_kind kind, std::size_t bytes) {
   if (kind == memory_kind::host)
     return driver.allocate_host(memory, bytes, host_memory_portable_and_mapped);
@@ -60,10 +68,15 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
   const std::size_t padding = alignment > driver_alignment ? alignment - driver_alignment : 0;
   if (bytes > limit || padding > limit - bytes) return nullptr;
 
+  if (kind == memory_kind::device && padding == 0)
+    if (void* const reused = freed_.take(place.context(), bytes)) return reused;
+
   const context_scope scope(place.context());
   void* memory = nullptr;
-  std::size_t space = bytes + padding;
-  const status result = allocate_natively(&memory, kind, space);
+  std::size_t space = bytes + padding + (gets_page ? 0 : gap_after(bytes));
+  status result = allocate_natively(&memory, kind, space);
+  if (result == status::out_of_memory && freed_.drain())
+    result = allocate_natively(&memory, kind, space);
   if (result == status::out_of_memory || result == status::invalid_value) return nullptr;
   check(result, "allocate memory for the GPU");
 
@@ -78,13 +91,18 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
 }
 
 void context::release(backend::device* owner, memory_kind kind, void* memory,
-                      std::size_t /*bytes*/) noexcept {
-  const context_scope scope(resources_for(owner).context());
+                      std::size_t bytes) noexcept {
+  const context_handle place = resources_for(owner).context();
+  const context_scope scope(place);
   results_.remove(memory);
   {
     const std::scoped_lock lock(mutex_);
     if (const auto entry = padded_.extract(memory)) memory = entry.mapped();
   }
+  // As the driver's own free does, it waits for work that other libraries have started.
+  if (kind == memory_kind::device && !is_adopted_ && bytes <= block_pool::max_block_bytes &&
+      driver.wait_for_context() == status::success)
+    return freed_.keep(place, memory, bytes);
   forget_own_allocation(memory);
   (kind == memory_kind::host ? driver.free_host : driver.free_device)(memory);
 }

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "backend/interop.hpp"
+#include "backends/cuda/block_pool.hpp"
 #include "backends/cuda/stream_resources.hpp"
 
 namespace spoke::cuda {
@@ -39,6 +40,7 @@ class context final : public backend::context, public backend::context_interop {
   bool is_adopted_;
   result_pages results_;
   std::deque<device_resources> devices_;
+  block_pool freed_;
   std::mutex mutex_;
   std::unordered_map<void*, void*> padded_;  // from an aligned address to the driver's
 };

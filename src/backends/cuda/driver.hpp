@@ -111,6 +111,7 @@ inline constexpr std::uintptr_t per_thread_stream = 2;
   X(push_context, cuCtxPushCurrent_v2, context_handle)                                           \
   X(pop_context, cuCtxPopCurrent_v2, context_handle*)                                            \
   X(get_free_memory, cuMemGetInfo_v2, std::size_t*, std::size_t*)                                \
+  X(wait_for_context, cuCtxSynchronize, void)                                                    \
   X(allocate_device, cuMemAlloc_v2, void**, std::size_t)                                         \
   X(allocate_host, cuMemHostAlloc, void**, std::size_t, unsigned)                                \
   X(allocate_managed, cuMemAllocManaged, void**, std::size_t, unsigned)                          \
