@@ -1,8 +1,8 @@
 # The programs find their files relative to themselves, so these folders are not configurable.
 install(TARGETS spoke_driver sycl-ls DESTINATION bin)
 install(TARGETS spoke DESTINATION lib)
-install(TARGETS spoke_compiler spoke_import spoke_front_end_plugin spoke_pass_plugin
-  DESTINATION lib/spoke)
+install(TARGETS spoke_compiler spoke_compile_tool spoke_import spoke_front_end_plugin
+  spoke_pass_plugin DESTINATION lib/spoke)
 install(DIRECTORY include/ DESTINATION include)
 # The number changes only when a program linked against an earlier libspoke would break.
 set_target_properties(spoke PROPERTIES SOVERSION 1)

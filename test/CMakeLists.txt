@@ -16,4 +16,5 @@ add_subdirectory(lint)
 add_subdirectory(opencl)
 add_subdirectory(source)
 add_subdirectory(reliability)
+add_subdirectory(specialization)
 add_subdirectory(spirv)  # last: one of its tests follows all the others

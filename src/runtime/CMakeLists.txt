@@ -12,6 +12,7 @@ add_library(spoke_runtime OBJECT
   library_unloading.cpp graph.cpp host_threads.cpp
   lane.cpp memory_command.cpp pixels.cpp queue.cpp release_at_exit.cpp selection.cpp storage.cpp
   stream_logs.cpp stream_text.cpp sub_devices.cpp user_mutex.cpp usm.cpp
+  trace/stream_trace.cpp
   bundles/application_code.cpp bundles/application_kernels.cpp bundles/bundle.cpp
   bundles/kernel_setup.cpp bundles/make_bundles.cpp
   interop/backends.cpp interop/buffers.cpp interop/devices.cpp interop/foreign_events.cpp
@@ -23,6 +24,7 @@ add_library(spoke SHARED backends.cpp opencl_errors.cpp static_guards.cpp)
 target_link_libraries(spoke PRIVATE
   spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl
   spoke_backend_level_zero)
+add_dependencies(spoke spoke_compile_tool)
 # It is never unloaded, because its threads may outlive the library that opened it.
 target_link_options(spoke PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

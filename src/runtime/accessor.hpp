@@ -21,6 +21,12 @@ class accessor final : public object_with_properties {
   const byte_layout& layout() const { return layout_; }
   std::byte* first_in(std::byte* storage_address) const { return storage_address + first_byte_; }
 
+  // For a copy of it at `offset` in a closure.
+  accessor_place place_at(std::size_t offset) const {
+    const address_range memory = need_.memory->footprint();
+    return {offset, memory, memory.is_known() && first_byte_ % assumed_alignment == 0};
+  }
+
   // Throws if a command may not use it.
   void check_origin() const;
 

@@ -5,6 +5,7 @@
 
 #include "runtime/errors.hpp"
 #include "runtime/graph.hpp"
+#include "runtime/trace/trace_file.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -137,6 +138,7 @@ void command::begin_task() noexcept {
 // The task is destroyed before it counts as finished, so that a wait also covers its captures.
 void command::run_task() noexcept {
   running_task = this;
+  const std::uint64_t traced_from = task && trace::is_on() ? trace::now() : 0;
   try {
     if (loss_)
       report_loss();
@@ -145,6 +147,7 @@ void command::run_task() noexcept {
   } catch (...) {
     lane_->add_error(std::current_exception());
   }
+  if (traced_from != 0) trace::add({"host task", "host task", traced_from});
   if (profile_) profile_->ended = now();
   in_task_destructor = true;
   task = {};

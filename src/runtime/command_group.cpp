@@ -130,7 +130,8 @@ void command_group::prepare_kernel_object() {
     if (given.kind == argument_kind::accessor && given.data != nullptr)
       patches_.push_back(
           {signature->places[index].offset, index_of(static_cast<const object*>(given.data))});
-  work_ = lane_.prepare(entry, shape, closure_, &setup_->kernel_object()->values());
+  work_ =
+      lane_.prepare(entry, shape, closure_, &setup_->kernel_object()->values(), accessor_places());
 }
 
 void command_group::prepare_native_kernel() {
@@ -145,10 +146,22 @@ void command_group::prepare_native_kernel() {
                      [](void* kept) noexcept { release(static_cast<runtime::kernel*>(kept)); }});
 }
 
+std::span<const runtime::accessor_place> command_group::accessor_places() {
+  const std::size_t count = patches_.size() + stream_offsets_.size();
+  if (count == 0) return {};
+  runtime::accessor_place* const places =
+      std::pmr::polymorphic_allocator<runtime::accessor_place>(&arena_).allocate(count);
+  runtime::accessor_place* next = places;
+  for (const patch& each : patches_) *next++ = uses_[each.use].accessor->place_at(each.offset);
+  for (const std::size_t offset : stream_offsets_) *next++ = {offset, {}, false};
+  return {places, count};
+}
+
 runtime::device_work command_group::prepare_on(runtime::lane& target, const kernel& code,
                                                const launch& shape) {
   return target.prepare(code, shape, closure_,
-                        setup_ != nullptr ? &setup_->values_for(code, target) : nullptr);
+                        setup_ != nullptr ? &setup_->values_for(code, target) : nullptr,
+                        accessor_places());
 }
 
 runtime::device_work command_group::prepare_or_fall_back(const kernel& code, const launch& shape) {

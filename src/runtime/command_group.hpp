@@ -66,6 +66,7 @@ struct spoke::abi::command_group {
   void prepare_native_kernel();
   runtime::device_work prepare_on(runtime::lane& target, const kernel& code, const launch& shape);
   runtime::device_work prepare_or_fall_back(const kernel& code, const launch& shape);
+  std::span<const runtime::accessor_place> accessor_places();
   std::byte* keep_bytes(const void* bytes, std::size_t size);
   std::size_t index_of(const object* accessor) const;
   void find_accessors(const kernel& code, const launch& shape, const void* closure,

@@ -11,8 +11,10 @@
 #include "runtime/host_threads.hpp"
 #include "runtime/interop/shared_lane.hpp"
 #include "runtime/kernels/linkage.hpp"
+#include "runtime/kernels/specializer.hpp"
 #include "runtime/launch_limits.hpp"
 #include "runtime/library_unloading.hpp"
+#include "runtime/trace/stream_trace.hpp"
 #include "support/shutdown.hpp"
 
 namespace spoke::runtime {
@@ -66,7 +68,8 @@ lane::lane(context& owner, abi::device& target, user_function on_errors,
       in_order_(values.has(abi::property::in_order)),
       profiles_(values.has(abi::property::enable_profiling)),
       origin_(from),
-      stream_(stream ? std::move(stream) : owner.native().create_stream(target.native)) {
+      stream_(stream ? std::move(stream) : owner.native().create_stream(target.native)),
+      trace_(stream_trace::create(target.native)) {
   const std::lock_guard lock(the_registry().mutex);
   the_registry().lanes.insert(this);
 }
@@ -114,7 +117,8 @@ const loaded_kernel& lane::code_for(const abi::kernel& kernel, const abi::launch
 }
 
 device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const void* closure,
-                          const constant_values* values) {
+                          const constant_values* values,
+                          std::optional<std::span<const accessor_place>> accessors) {
   require_driver(device_.owner);
   if (is_empty(launch)) {
     check_aspects(kernel, program_of(kernel)->aspects & ~aspects_, device_.info);
@@ -131,16 +135,16 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const v
   check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);
   check_driver_limit(kernel, launch, device_.info, loaded.code->max_group_size);
   check_private_memory(kernel, launch, device_.info, loaded.properties);
-  const backend::launch work{
-      .code = loaded.code.get(),
-      .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
-      .global_size = to_extent(launch.global_size),
-      .local_size = to_extent(launch.local_size),
-      .local_memory_bytes = launch.local_memory_bytes,
-      .scratch_bytes = launch.scratch_bytes,
-      .results = std::to_array(launch.results)};
+  backend::launch work{.code = loaded.code.get(),
+                       .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
+                       .global_size = to_extent(launch.global_size),
+                       .local_size = to_extent(launch.local_size),
+                       .local_memory_bytes = launch.local_memory_bytes,
+                       .scratch_bytes = launch.scratch_bytes,
+                       .results = std::to_array(launch.results)};
   if (is_large || !variables.empty())
     return indirect_launch{work, is_large ? large_closures_.room_for(kernel) : nullptr, variables};
+  if (loaded.variants && accessors) loaded.variants->improve(work, {*accessors, owner_->usm()});
   return work;
 }
 
@@ -159,9 +163,16 @@ ticket lane::with_stream(Function&& function) {
   return last;
 }
 
+void lane::put_in_stream(const device_work& work, ticket& last) {
+  if (trace_) [[unlikely]]
+    trace_->enqueue(*stream_, work, last);
+  else
+    enqueue(*stream_, work, last);
+}
+
 ticket lane::issue_directly(const device_work& work, abi::list<abi::event> after) {
   return with_stream([&](ticket& last) {
-    enqueue(*stream_, work, last);
+    put_in_stream(work, last);
     if (after.count != 0) remember_dependencies(last, after);
   });
 }
@@ -171,7 +182,7 @@ ticket lane::issue(const device_work& work, std::span<const position> follows, s
     for (const position& other : follows)
       last = std::max(last, follow(as<lane>(other.source.get()), other.point));
     if (times != nullptr) times->start = stream_->stamp();
-    enqueue(*stream_, work, last);
+    put_in_stream(work, last);
     if (times != nullptr) times->end = stream_->stamp();
   });
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "runtime/closure_memory.hpp"
 #include "runtime/context.hpp"
 #include "runtime/device_work.hpp"
+#include "runtime/kernels/launch_arguments.hpp"
 #include "runtime/timeline.hpp"
 #include "support/fork.hpp"
 
@@ -26,6 +28,7 @@ namespace spoke::runtime {
 
 class constant_values;
 class foreign_events;
+class stream_trace;
 
 struct stamps {
   std::unique_ptr<backend::timestamp> start;
@@ -59,9 +62,11 @@ class lane final : public timeline {
   bool holds_commands() const { return held_count_.load(std::memory_order_acquire) != 0; }
   bool holds_barrier() const { return held_barrier_.load(std::memory_order_acquire) != nullptr; }
 
-  // Checks the launch and finds its code. An empty launch is no work.
+  // Checks the launch and finds its code. An empty launch is no work. Given `accessors`, the
+  // code may be specialised, so the rest of the closure must not change after the call.
   device_work prepare(const abi::kernel& kernel, abi::launch launch, const void* closure,
-                      const constant_values* values = nullptr);
+                      const constant_values* values = nullptr,
+                      std::optional<std::span<const accessor_place>> accessors = {});
 
   // For work whose dependencies, `after`, are reached or already in this stream.
   ticket issue_directly(const device_work& work, abi::list<abi::event> after);
@@ -123,6 +128,7 @@ class lane final : public timeline {
                                 const constant_values* values, bool closure_by_address) const;
   template <typename Function>
   ticket with_stream(Function&& function);
+  void put_in_stream(const device_work& work, ticket& last);
   void remember_dependencies(ticket point, abi::list<abi::event> after);
   std::vector<std::exception_ptr> take_errors();
   void recover_from_fork();
@@ -137,6 +143,7 @@ class lane final : public timeline {
   bool profiles_;
   origin origin_;
   std::unique_ptr<backend::stream> stream_;
+  std::unique_ptr<stream_trace> trace_;  // null unless a trace is being written
   std::atomic<bool> is_shared_{false};
   std::atomic<bool> is_abandoned_{false};
   std::unique_ptr<sharing> sharing_;  // made on demand, under `errors_mutex_`

@@ -92,7 +92,9 @@ event enqueue_kernel(object* queue, list<event> after, const kernel& code, const
                      const void* closure) {
   return at_boundary([&] {
     runtime::lane& target = lane_of(queue);
-    return runtime::submit_work(target, after, target.prepare(code, shape, closure));
+    return runtime::submit_work(
+        target, after,
+        target.prepare(code, shape, closure, nullptr, std::span<const runtime::accessor_place>()));
   });
 }
 

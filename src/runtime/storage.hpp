@@ -41,6 +41,10 @@ class storage final : public object_with_properties {
 
   std::byte* address(place where) const;
   std::size_t size() const { return bytes_; }
+
+  // Overlaps whatever else may name the same memory, wherever that is. Needs no lock.
+  address_range footprint() const { return footprint_; }
+
   bool written() const { return written_; }
   bool is_on_a_device() const { return !devices_.empty(); }
   std::vector<position> users() const { return tracker_.users(); }
@@ -102,6 +106,8 @@ class storage final : public object_with_properties {
   std::mutex* user_mutex_;
   std::byte* host_;
   bool host_is_read_only_;
+  address_range footprint_ =
+      host_ != nullptr ? address_range::of(host_, bytes_) : address_range::of(this, 1);
   bool owns_host_ = false;
   bool written_ = false;
   bool closed_ = false;

@@ -80,6 +80,19 @@ abi::usm_facts usm_table::find(const void* pointer) {
   return {found.kind, found.device != nullptr ? found.device : owner_.devices().front()};
 }
 
+void usm_table::locate(std::span<const std::uintptr_t> addresses, std::span<address_range> found) {
+  const auto end_of = [](auto entry) { return entry->first + entry->second.bytes; };
+  const std::lock_guard lock(mutex_);
+  for (std::size_t each = 0; each < addresses.size(); ++each) {
+    auto below = allocations_.lower_bound(addresses[each]);
+    if (below == allocations_.end() || addresses[each] > end_of(below)) continue;
+    found[each] = {below->first, end_of(below)};
+    // The start of one allocation may be the end of another.
+    if (++below != allocations_.end() && end_of(below) == addresses[each])
+      found[each].first = below->first;
+  }
+}
+
 usm_table::allocation usm_table::remove(void* memory) {
   const std::lock_guard lock(mutex_);
   const auto node = allocations_.extract(reinterpret_cast<std::uintptr_t>(memory));

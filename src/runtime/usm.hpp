@@ -9,6 +9,7 @@
 
 #include <sycl/abi/memory.hpp>
 
+#include "runtime/kernels/launch_arguments.hpp"
 #include "support/fork.hpp"
 
 namespace spoke::runtime {
@@ -18,7 +19,7 @@ class context;
 // No allocation of the runtime's is aligned to less, so that vectors and cache lines fit.
 inline constexpr std::size_t minimum_alignment = 128;
 
-class usm_table {
+class usm_table final : public allocation_map {
  public:
   explicit usm_table(context& owner) : owner_(owner) {}
   ~usm_table();
@@ -31,6 +32,7 @@ class usm_table {
   void free(void* memory);
 
   abi::usm_facts find(const void* pointer);
+  void locate(std::span<const std::uintptr_t> addresses, std::span<address_range> found) override;
   bool is_empty();
 
  private:

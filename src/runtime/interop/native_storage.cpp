@@ -14,6 +14,7 @@ backend::handle native_view::handle_of(interval bytes) const {
 void storage::adopt(graph& edit, lane& carrier, std::unique_ptr<backend::native_memory> memory,
                     const position& available) {
   auto* const first = static_cast<std::byte*>(memory->address());
+  footprint_ = {};
   devices_.push_back({ref(&carrier), first, std::move(memory)});
   const auto arrival = make<command>(command::kind::device, &carrier);
   edit.depend(*arrival, available);

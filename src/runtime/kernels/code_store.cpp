@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "runtime/kernels/compile_apart.hpp"
 #include "support/cache_directory.hpp"
 #include "support/error.hpp"
 #include "support/settings.hpp"
@@ -43,6 +44,10 @@ std::string_view bytes_of(const Record& record) {
   return {reinterpret_cast<const char*>(&record), sizeof record};
 }
 
+digest notes_key(const digest& code_key) {
+  return digest_of(join_fields("notes", code_key[0], code_key[1]));
+}
+
 digest driver_binary_key(const digest& code_key) {
   return digest_of(join_fields("driver binary", code_key[0], code_key[1]));
 }
@@ -66,14 +71,42 @@ const code_store& code_store::installed() {
 
 stored_code code_store::get(const compile_request& request, const digest& bitcode_hash,
                             const link_request* link) const {
-  if (!cache_) return {compiler_.compile(request, link), {}};
+  if (std::optional<stored_code> found = find(request, bitcode_hash)) return std::move(*found);
+  return keep(request, bitcode_hash, compiler_.compile(request, link));
+}
+
+stored_code code_store::get_apart(const portable_request& whole) const {
+  if (std::optional<stored_code> found = find(whole.request, whole.hash)) return std::move(*found);
+  return keep(whole.request, whole.hash,
+              compile_apart(compiler_.file(), compiler_identity_, whole));
+}
+
+std::optional<stored_code> code_store::find(const compile_request& request,
+                                            const digest& bitcode_hash) const {
+  if (!cache_ || !reads_cache_) return std::nullopt;
   const digest key = key_of(request, bitcode_hash);
-  if (reads_cache_)
-    if (std::optional<compiled_kernel> found = cache_->read(key))
-      return {std::move(*found), cache_->file_of(key)};
-  stored_code made{compiler_.compile(request, link), {}};
-  if (cache_->write(key, made.compiled)) made.file = cache_->file_of(key);
+  std::optional<compiled_kernel> found = cache_->read(key);
+  if (!found) return std::nullopt;
+  return stored_code{std::move(*found), cache_->file_of(key)};
+}
+
+stored_code code_store::keep(const compile_request& request, const digest& bitcode_hash,
+                             compiled_kernel compiled) const {
+  const digest key = key_of(request, bitcode_hash);
+  stored_code made{std::move(compiled), {}};
+  if (cache_ && cache_->write(key, made.compiled)) made.file = cache_->file_of(key);
   return made;
+}
+
+std::string code_store::find_notes(const compile_request& request,
+                                   const digest& bitcode_hash) const {
+  if (!cache_) return {};
+  return cache_->read(notes_key(key_of(request, bitcode_hash))).value_or(compiled_kernel()).code;
+}
+
+void code_store::keep_notes(const compile_request& request, const digest& bitcode_hash,
+                            std::string notes) const {
+  if (cache_) cache_->write(notes_key(key_of(request, bitcode_hash)), {std::move(notes), {}});
 }
 
 std::optional<compiled_kernel> code_store::find_driver_binary(const compile_request& request,

@@ -8,6 +8,7 @@
 #include "runtime/kernels/compiler_library.hpp"
 #include "runtime/kernels/digest.hpp"
 #include "runtime/kernels/disk_cache.hpp"
+#include "runtime/kernels/portable_request.hpp"
 #include "support/compile_request.hpp"
 
 namespace spoke::runtime {
@@ -30,6 +31,17 @@ class code_store {
   stored_code get(const compile_request& request, const digest& bitcode_hash,
                   const link_request* link = nullptr) const;
 
+  // As `get`, but never compiles.
+  std::optional<stored_code> find(const compile_request& request, const digest& bitcode_hash) const;
+
+  // As `get`, but compiles in a child process.
+  stored_code get_apart(const portable_request& whole) const;
+
+  // Any bytes that go with the code for a request; empty if none were kept.
+  std::string find_notes(const compile_request& request, const digest& bitcode_hash) const;
+  void keep_notes(const compile_request& request, const digest& bitcode_hash,
+                  std::string notes) const;
+
   // What a device's driver made of the code for a request.
   std::optional<compiled_kernel> find_driver_binary(const compile_request& request,
                                                     const digest& bitcode_hash) const;
@@ -41,6 +53,8 @@ class code_store {
   void keep_record(const digest& source_hash, std::string record) const;
 
  private:
+  stored_code keep(const compile_request& request, const digest& bitcode_hash,
+                   compiled_kernel compiled) const;
   digest key_of(const compile_request& request, const digest& bitcode_hash) const;
   digest key_of_record(const digest& source_hash) const;
 

@@ -15,6 +15,8 @@ class compiler_library {
  public:
   explicit compiler_library(std::filesystem::path file) : file_(std::move(file)) {}
 
+  const std::filesystem::path& file() const { return file_; }
+
   // Bytes that differ between any two builds, found without loading the library. Nothing if it
   // cannot be read.
   std::optional<std::string> identity() const;

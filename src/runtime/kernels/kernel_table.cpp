@@ -2,10 +2,12 @@
 
 #include <mutex>
 
-#include "runtime/kernels/code_store.hpp"
 #include "runtime/kernels/kernel_index.hpp"
+#include "runtime/kernels/kernel_report.hpp"
 #include "runtime/kernels/linkage.hpp"
+#include "runtime/kernels/specializer.hpp"
 #include "support/error.hpp"
+#include "support/fork.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -56,11 +58,10 @@ kernel_identity identity_of(const abi::kernel& kernel, const linkage& linked) {
 }  // namespace
 
 struct kernel_table::state {
-  backend::context& context;
   backend::device& device;
-  const code_store* store;
+  std::shared_ptr<kernel_loader> loader;
   kernel_index index{};
-  std::mutex adding{};
+  fork_safe_mutex adding{};
 
   const loaded_kernel& find(const abi::kernel& kernel, const kernel_identity& identity,
                             const kernel_variant& exact, const linkage* linked) {
@@ -79,21 +80,20 @@ struct kernel_table::state {
 
   loaded_kernel build(const compile_request& request, const digest& bitcode_hash,
                       const linkage* linked) {
-    const code_store& codes = store != nullptr ? *store : code_store::installed();
-    const bool keeps_binary = device.gains_from_kept_binaries();
-    if (keeps_binary)
-      if (const auto kept = codes.find_driver_binary(request, bitcode_hash))
-        if (auto code = context.load_driver_binary(device, request, *kept))
-          return {std::move(code), kept->properties};
-
-    const link_request link = linked != nullptr ? linked->request() : link_request{};
-    const stored_code code = codes.get(request, bitcode_hash, linked != nullptr ? &link : nullptr);
-    loaded_kernel loaded{context.load(device, request, code.compiled, code.file),
-                         code.compiled.properties};
-    if (keeps_binary)
-      codes.keep_driver_binary(request, bitcode_hash,
-                               {loaded.code->driver_binary(), loaded.properties});
-    return loaded;
+    static const specialization_mode mode = specialization_setting();
+    std::optional<link_request> link;
+    if (linked != nullptr) link = linked->request();
+    const link_request* const inputs = link ? &*link : nullptr;
+    loaded_code general = loader->load(request, bitcode_hash, inputs);
+    report_code({request, device}, general.history, general.properties,
+                mode == specialization_mode::off
+                    ? "not specialised: SPOKE_SPECIALIZE is 0"
+                    : "not specialised yet: that is done once it has run for long enough");
+    std::shared_ptr<specializer> variants;
+    if (mode != specialization_mode::off && !general.properties.wanted.empty())
+      variants = std::make_shared<specializer>(loader, make_portable(request, bitcode_hash, inputs),
+                                               general, mode);
+    return {std::move(general.code), general.properties, std::move(variants)};
   }
 
   // Only threads that want the same variant wait here. After a failure, the next one tries again.
@@ -101,6 +101,8 @@ struct kernel_table::state {
                                               const kernel_identity& identity,
                                               const kernel_variant& exact, const linkage* linked) {
     variant_entry& entry = entry_for(identity, exact);
+    std::optional<fork_delay> delay;  // a driver may itself fork, and its code is lost to a child
+    if (device.target().format == code_format::cpu_shared_object) delay.emplace();
     const std::lock_guard lock(entry.loading);
     if (entry.is_loaded.load()) return entry.loaded;
 
@@ -122,9 +124,9 @@ struct kernel_table::state {
 
 kernel_table::kernel_table(backend::context& context, backend::device& device,
                            const code_store* store)
-    : state_(new state{context, device, store}) {}
+    : state_(new state{device, std::make_shared<kernel_loader>(context, device, store)}) {}
 
-kernel_table::~kernel_table() = default;
+kernel_table::~kernel_table() { state_->loader->close(); }
 
 const loaded_kernel& kernel_table::find(const abi::kernel& kernel, const abi::launch& launch) {
   return state_->find(kernel, identity_of(kernel), exact_variant(launch), nullptr);

@@ -12,10 +12,12 @@ namespace spoke::runtime {
 
 class code_store;
 class linkage;
+class specializer;
 
 struct loaded_kernel {
   std::unique_ptr<backend::kernel> code;
   kernel_properties properties;
+  std::shared_ptr<specializer> variants{};  // null if it is never specialised
 };
 
 // The kernels of one context on one device. Thread-safe.
