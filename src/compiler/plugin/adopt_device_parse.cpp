@@ -59,7 +59,7 @@ std::unique_ptr<llvm::Module> adopt_device_parse(llvm::Module& host, device_code
       dlsym(RTLD_DEFAULT, "spoke_parse_for_device"));
   std::unique_ptr<llvm::Module> second;
   std::string problem;
-  if (parse != nullptr) parse(host.getContext(), second, problem);
+  if (parse != nullptr) parse(host.getContext(), !code.roots().empty(), second, problem);
   if (!problem.empty() && !code.roots().empty())
     report_warning(*code.roots().front()->host_entry,
                    "this file does not compile when __SYCL_DEVICE_ONLY__ is defined, so its "

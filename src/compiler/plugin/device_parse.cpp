@@ -2,12 +2,13 @@
 
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/plugin/identify_kernels.hpp"
+#include "compiler/plugin/target_macros.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -79,6 +80,43 @@ class generate_action : public clang::ASTFrontendAction {
   clang::CodeGenerator* generator_ = nullptr;
 };
 
+// Whether the device's branches use SYCL_EXTERNAL, and so may define a function that the host
+// lacks.
+class find_external_action : public clang::PreprocessOnlyAction {
+ public:
+  bool is_found() const { return is_found_; }
+
+ private:
+  struct watcher : clang::PPCallbacks {
+    explicit watcher(bool& flag) : is_found(flag) {}
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
+                      const clang::MacroArgs*) override {
+      if (name.getIdentifierInfo()->isStr("SYCL_EXTERNAL")) is_found = true;
+    }
+    bool& is_found;
+  };
+
+  bool BeginSourceFileAction(clang::CompilerInstance& compiler) override {
+    watch_target_macros(compiler);
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<watcher>(is_found_));
+    return true;
+  }
+
+  bool is_found_ = false;
+};
+
+// Returns the first error, if the action fails.
+std::optional<std::string> run(clang::FrontendAction& action, const second_parse& parse) {
+  first_error errors;
+  clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(*parse.invocation));
+  compiler.getDependencyCollectors() = parse.collectors;
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
+  compiler.setVerboseOutputStream(llvm::nulls());
+  if (compiler.ExecuteAction(action)) return std::nullopt;
+  return errors.text;
+}
+
 // The preprocessor records a name only when it reads it outside a skipped block.
 bool has_met(const clang::Preprocessor& preprocessor, llvm::StringRef name) {
   return preprocessor.getIdentifierTable().find(name) != preprocessor.getIdentifierTable().end();
@@ -110,22 +148,21 @@ void prepare_device_parse(clang::CompilerInstance& compiler) {
 
 }  // namespace spoke::plugin
 
-void spoke_parse_for_device(llvm::LLVMContext& context, std::unique_ptr<llvm::Module>& result,
-                            std::string& problem) {
-  auto [invocation, collectors] = std::exchange(spoke::plugin::pending_parse(), {});
-  if (!invocation) return;
-  if (invocation->getFrontendOpts().Inputs.front().getFile() == "-") {
+void spoke_parse_for_device(llvm::LLVMContext& context, bool has_device_code,
+                            std::unique_ptr<llvm::Module>& result, std::string& problem) {
+  using namespace spoke::plugin;
+  const second_parse parse = std::exchange(pending_parse(), {});
+  if (!parse.invocation) return;
+  if (parse.invocation->getFrontendOpts().Inputs.front().getFile() == "-") {
     problem = "standard input cannot be read twice";
     return;
   }
-  spoke::plugin::first_error errors;
-  clang::CompilerInstance compiler(std::move(invocation));
-  compiler.getDependencyCollectors() = std::move(collectors);
-  compiler.createVirtualFileSystem();
-  compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
-  compiler.setVerboseOutputStream(llvm::nulls());
-  spoke::plugin::generate_action action(context, result);
-  if (compiler.ExecuteAction(action)) return;
-  result = nullptr;
-  problem = errors.text;
+  // Most files of a large program have no kernel, and preprocessing costs a fraction of parsing.
+  if (find_external_action search; !has_device_code && !run(search, parse) && !search.is_found())
+    return;
+  generate_action action(context, result);
+  if (const std::optional<std::string> error = run(action, parse)) {
+    result = nullptr;
+    problem = *error;
+  }
 }

@@ -22,5 +22,7 @@ void prepare_device_parse(clang::CompilerInstance& compiler);
 }  // namespace spoke::plugin
 
 // Leaves `result` null if one parse is enough, or if the second fails; then `problem` says how.
+// `has_device_code` says whether the first parse found a kernel or a SYCL_EXTERNAL function.
 extern "C" [[gnu::visibility("default")]] void spoke_parse_for_device(
-    llvm::LLVMContext& context, std::unique_ptr<llvm::Module>& result, std::string& problem);
+    llvm::LLVMContext& context, bool has_device_code, std::unique_ptr<llvm::Module>& result,
+    std::string& problem);
