@@ -44,7 +44,7 @@ constexpr rule rules[] = {
     {"-lsycl -lsycl-preview", "-lspoke"},
 
     // Options whose meaning Spoke cannot give.
-    {"-qmkl -qmkl=* -qmkl-* -mkl -mkl=*", "",
+    {"-qmkl -qmkl=* -qmkl-* -mkl -mkl=* -lmkl_sycl*", "",
      "oneMKL's SYCL libraries hold code that only DPC++ can link. Build oneMath with spoke++, or "
      "link oneMKL's C interface with -lmkl_rt"},
     {"-qdaal* -daal* -qipp* -ipp -ipp=* -ipp-link=* -qactypes -fortlib -qopenmp-stubs", "",
@@ -191,7 +191,7 @@ result translate_backend_options(const argument& option) {
 result translate_gpu_option(const argument& option, const command_line& typed) {
   if (!option.matches({"--offload-*", "--no-offload-*", "--cuda-*", "--rocm-*", "-fgpu-*",
                        "-fno-gpu-*", "-fcuda-*", "-fno-cuda-*", "-nocudalib", "-nogpulib",
-                       "-Xcuda-*"}))
+                       "-Xcuda-*", "-Xarch_device"}))
     return std::nullopt;
   const bool has_gpu_source = std::ranges::any_of(typed.arguments, [](const argument& one) {
     if (one.is_input()) return one.text.ends_with(".cu") || one.text.ends_with(".hip");
@@ -202,7 +202,8 @@ result translate_gpu_option(const argument& option, const command_line& typed) {
       typed.has({"-fopenmp-targets=*"}) ||
       (typed.has({"-fopenmp", "-fopenmp=*"}) && !typed.has({"-fsycl-targets=*"}));
   if (has_gpu_source || offloads_openmp) return std::nullopt;
-  return translation{{}, option.matches({"-Xcuda-*"}) ? "Spoke does not run that tool" : ""};
+  if (!option.value) return translation{};
+  return translation{{}, "kernels get the host's options and Spoke's own"};
 }
 
 }  // namespace

@@ -82,6 +82,8 @@ TEST(command_line, warns_once_of_an_option_whose_meaning_is_lost) {
                         {"-Xsycl-target-backend=spir64_gen", "-device pvc -options -large-grf"},
                         {"-Xsycl-target-frontend", "-DONLY_THERE"},
                         {"-Xshardware"},
+                        {"-Xarch_device", "-O1"},
+                        {"-lmkl_sycl_blas"},
                         {"-sycl-std=2017"},
                         {"-fsycl-yet-to-come"}};
   for (const words& option : rows) {
