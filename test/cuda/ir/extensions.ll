@@ -3,7 +3,7 @@
 ; A group's variable is shared memory, and a device variable's address comes from the closure. A part
 ; of a warp names its own lanes.
 ; CHECK: .shared .align 16 .b8 group_variable{{.*}}[40];
-; CHECK-DAG: ld.param.b64 %rd{{[0-9]+}}, [spoke_kernel_param_0+8]
+; CHECK-DAG: ld.param.b64 %rd{{[0-9]+}}, [spoke_kernel_param_1+8]
 ; CHECK-DAG: ld.global.b32
 ; CHECK: shfl.sync.idx.b32 {{.*}}, 2, 31, 240;
 ; CHECK: st.shared.b32
