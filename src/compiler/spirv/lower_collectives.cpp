@@ -126,8 +126,9 @@ class collective_builder : llvm::IRBuilder<> {
     return which == builtin::exclusive_scan ? from_earlier(value, 1, operation) : value;
   }
 
-  // Slot 0 holds a result, and slot 1 + n a value of sub-group n.
-  Value* slot(llvm::Type* type, Value* index) {
+  // Slot 0 holds a result, and slot 1 + n a value of sub-group n. Their places are the same for all
+  // types, because one collective may start while members still read the last one's result.
+  Value* slot(Value* index) {
     if (slots_ == nullptr) {
       const auto& [x, y, z] = kernel_.request.variant.local_size;
       const std::uint32_t items = x != 0 ? x * y * z : kernel_.request.target.spirv.max_group_size;
@@ -135,7 +136,7 @@ class collective_builder : llvm::IRBuilder<> {
           kernel_, llvm::ArrayType::get(getInt64Ty(), llvm::divideCeil(items, lanes_) + 1),
           "slots");
     }
-    return CreateInBoundsGEP(type, slots_, CreateZExt(index, getInt64Ty()));
+    return CreateInBoundsGEP(getInt64Ty(), slots_, CreateZExt(index, getInt64Ty()));
   }
 
   void only_if(Value* condition, llvm::function_ref<void()> add_body) {
@@ -147,10 +148,9 @@ class collective_builder : llvm::IRBuilder<> {
 
   Value* group_broadcast(Value* value, Value* source) {
     llvm::Type* type = value->getType();
-    only_if(CreateICmpEQ(linear_id(), source),
-            [&] { CreateStore(value, slot(type, getInt32(1))); });
+    only_if(CreateICmpEQ(linear_id(), source), [&] { CreateStore(value, slot(getInt32(1))); });
     add_barrier(*this, spv::ScopeWorkgroup);
-    Value* result = CreateLoad(type, slot(type, getInt32(1)));
+    Value* result = CreateLoad(type, slot(getInt32(1)));
     add_barrier(*this, spv::ScopeWorkgroup);
     return result;
   }
@@ -163,13 +163,13 @@ class collective_builder : llvm::IRBuilder<> {
     llvm::Instruction* after = &*GetInsertPoint();
     const auto [body, index] = llvm::SplitBlockAndInsertSimpleForLoop(count, after->getIterator());
     SetInsertPoint(body);
-    Value* address = slot(type, CreateNUWAdd(index, getInt32(1)));
+    Value* address = slot(CreateNUWAdd(index, getInt32(1)));
     Value* earlier = CreateLoad(type, total);
     CreateStore(combine(*this, operation, earlier, CreateLoad(type, address)), total);
     if (which != builtin::reduce) CreateStore(earlier, address);
     SetInsertPoint(after);
     Value* result = CreateLoad(type, total);
-    CreateStore(result, slot(type, getInt32(0)));
+    CreateStore(result, slot(getInt32(0)));
   }
 
   Value* across_group(builtin which, Value* value, abi::operation operation) {
@@ -185,14 +185,14 @@ class collective_builder : llvm::IRBuilder<> {
     Value* own = across_sub_group(which, value, operation);
     Value* through_own =
         which == builtin::exclusive_scan ? combine(*this, operation, own, value) : own;
-    Value* address = slot(type, CreateNUWAdd(sub_group(), getInt32(1)));
+    Value* address = slot(CreateNUWAdd(sub_group(), getInt32(1)));
     Value* writer = which == builtin::reduce ? getInt32(0) : last_lane();
     only_if(CreateICmpEQ(lane(), writer), [&] { CreateStore(through_own, address); });
     add_barrier(*this, spv::ScopeWorkgroup);
     only_if(CreateIsNull(linear_id()), [&] { combine_slots(which, type, operation); });
     add_barrier(*this, spv::ScopeWorkgroup);
     // No collective writes to slot 0 before its first barrier, so a reduction needs no third.
-    if (which == builtin::reduce) return CreateLoad(type, slot(type, getInt32(0)));
+    if (which == builtin::reduce) return CreateLoad(type, slot(getInt32(0)));
     Value* earlier = CreateLoad(type, address);
     add_barrier(*this, spv::ScopeWorkgroup);
     return combine(*this, operation, earlier, own);
