@@ -171,3 +171,22 @@ SPOKE_EACH(SPOKE_DIRECTED, f16, i32, u32, i64, u64, f32, f64)
 SPOKE_EACH(SPOKE_DIRECTED, f32, i32, u32, i64, u64, f64)
 SPOKE_EACH(SPOKE_DIRECTED, f64, i64, u64)
 SPOKE_ROUND(rte, f64, f16)
+
+// For halves in memory. A target may replace the first two, as it may all math built-ins.
+extern "C" {
+inline f32 __spoke_math_from_half(u16 bits) { return __builtin_bit_cast(f16, bits); }
+inline u16 __spoke_math_to_half(f32 x) { return __builtin_bit_cast(u16, static_cast<f16>(x)); }
+
+f32 __spoke_opencl_load_half(u16 bits) { return __spoke_math_from_half(bits); }
+u16 __spoke_opencl_store_half_rte(f32 x) { return __spoke_math_to_half(x); }
+
+// A step of the bits is a step away from zero.
+u16 __spoke_opencl_store_half_rtp(f32 x) {
+  const u16 nearest = __spoke_math_to_half(x);
+  return nearest + (__spoke_math_from_half(nearest) < x ? (x < 0 ? -1 : 1) : 0);
+}
+u16 __spoke_opencl_store_half_rtn(f32 x) { return __spoke_opencl_store_half_rtp(-x) ^ 0x8000U; }
+u16 __spoke_opencl_store_half_rtz(f32 x) {
+  return x < 0 ? __spoke_opencl_store_half_rtp(x) : __spoke_opencl_store_half_rtn(x);
+}
+}

@@ -4,6 +4,7 @@ add_library(spoke_target_spirv STATIC
   assign_address_spaces.cpp
   build_entry.cpp
   check_features.cpp
+  emulate_halves.cpp
   expand_intrinsics.cpp
   expand_memory_intrinsics.cpp
   expand_rare_arithmetic.cpp

@@ -28,6 +28,11 @@ void lower_ids(kernel_module& kernel);
 // Leaves: OpenCL's printf, with formats in its dialect, and literals in constant memory.
 void lower_printf(kernel_module& kernel);
 
+// OpenCL C loads and stores halves even on a device that cannot compute with them.
+// Needs:  calls to the math built-ins not yet inlined.
+// Leaves: on such a device, integer arithmetic in place of `from_half` and `to_half`.
+void emulate_halves(kernel_module& kernel);
+
 // Needs:  calls to the math built-ins not yet inlined.
 // Leaves: no math built-ins.
 void use_native_math(kernel_module& kernel);

@@ -27,6 +27,7 @@ void lower(pass_runner& run) {
   run("lower_collectives", spirv::lower_collectives);
   run("lower_ids", spirv::lower_ids);  // after all the steps that ask for ids
   run("lower_printf", spirv::lower_printf);
+  run("emulate_halves", spirv::emulate_halves);
   run("use_native_math", spirv::use_native_math);
   run("optimize", optimize);  // before the steps below, whose work it would undo
   run("lower_failures", spirv::lower_failures);

@@ -20,12 +20,30 @@ std::pair<Value*, llvm::Align> locate(builtin_call& call, llvm::Type* type,
       llvm::Align(is_aligned ? element_bytes * lanes : element_bytes)};
 }
 
-// `form` is what follows "vload" or "vstore".
+Value* call_by_lanes(builtin_call& call, const llvm::Twine& name, Value* operand) {
+  llvm::Function* function = call.functions.find(name);
+  if (function == nullptr) call.refuse("with an unknown rounding");
+  return call.by_lanes(
+      operand->getType()->getWithNewType(function->getReturnType()), operand,
+      [&](const values& lane, unsigned) { return call.CreateCall(function, lane); });
+}
+
+// `form` is what follows "vload" or "vstore". Halves move as integers, so that they need no fp16.
 Value* load_vector(builtin_call& call, llvm::StringRef form) {
-  llvm::Type* type =
-      form.contains("half") ? call.type->getWithNewType(call.getHalfTy()) : call.type;
+  const bool is_half = form.contains("half");
+  llvm::Type* type = is_half ? call.type->getWithNewType(call.getInt16Ty()) : call.type;
   const auto [address, alignment] = locate(call, type, 0, form.starts_with("a"));
-  return call.convert(call.CreateAlignedLoad(type, address, alignment), call.type);
+  Value* data = call.CreateAlignedLoad(type, address, alignment);
+  return is_half ? call.convert(call_by_lanes(call, "load_half", data), call.type) : data;
+}
+
+Value* bits_of_halves(builtin_call& call, Value* data, llvm::StringRef rounding) {
+  llvm::Type* type = data->getType();
+  if (type->getScalarType()->isFloatTy())
+    return call_by_lanes(call, "store_half_" + rounding, data);
+  return call.CreateBitCast(
+      convert_rounding(call, data, type->getWithNewType(call.getHalfTy()), rounding),
+      type->getWithNewType(call.getInt16Ty()));
 }
 
 Value* store_vector(builtin_call& call, llvm::StringRef form) {
@@ -35,8 +53,7 @@ Value* store_vector(builtin_call& call, llvm::StringRef form) {
     const llvm::StringRef rounding = form.ends_with("_r") ? modes[call.constant(3).value_or(0) % 4]
                                      : form.contains("_rt") ? form.take_back(3)
                                                             : modes[0];
-    data =
-        convert_rounding(call, data, data->getType()->getWithNewType(call.getHalfTy()), rounding);
+    data = bits_of_halves(call, data, rounding);
   }
   const auto [address, alignment] = locate(call, data->getType(), 1, form.starts_with("a"));
   return call.CreateAlignedStore(data, address, alignment);

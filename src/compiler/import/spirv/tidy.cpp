@@ -74,12 +74,10 @@ class tidier {
 
   void keep(const instruction& each) {
     if (each.code == spv::OpTypeInt && each[1] == 32) index_types_.insert(each[0]);
-    // Clang picks a struct's first field with a null integer, which only newer validators take. It
-    // also gives some nulls a value.
+    // Clang picks a struct's first field with a null integer, which only newer validators take.
     if (each.code == spv::OpConstantNull && index_types_.contains(each[0]))
       add(spv::OpConstant, {each[0], each[1], 0});
-    else if (each.code == spv::OpConstantNull && each.operands.size() == 3 && each[2] == 0)
-      add(each.code, {each[0], each[1]});
+
     else if (each.code == spv::OpSpecConstantOp && each.operands.size() == 5 &&
              (each[2] == spv::OpPtrAccessChain || each[2] == spv::OpInBoundsPtrAccessChain))
       add_step_by_result_type(each);
