@@ -14,6 +14,7 @@ add_subdirectory(kernels)
 add_subdirectory(level_zero)  # after api and kernels, whose programs it runs too
 add_subdirectory(lint)
 add_subdirectory(opencl)
+add_subdirectory(opencl_c)
 add_subdirectory(source)
 add_subdirectory(reliability)
 add_subdirectory(specialization)
