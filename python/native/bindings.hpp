@@ -47,12 +47,15 @@ void bind_capsule(nb::class_<T>& type, const char* name, const char* used_name) 
     return nb::capsule(new T(self), name,
                        [](void* copy) noexcept { delete static_cast<T*>(copy); });
   });
-  type.def_static("from_capsule", [name, used_name](nb::handle capsule) {
-    if (PyCapsule_IsValid(capsule.ptr(), name) == 0) return nb::object(nb::none());
-    const T* held = static_cast<const T*>(PyCapsule_GetPointer(capsule.ptr(), name));
-    PyCapsule_SetName(capsule.ptr(), used_name);
-    return nb::cast(T(*held));
-  });
+  type.def_static(
+      "from_capsule",
+      [name, used_name](nb::handle capsule) {
+        if (PyCapsule_IsValid(capsule.ptr(), name) == 0) return nb::object(nb::none());
+        const T* held = static_cast<const T*>(PyCapsule_GetPointer(capsule.ptr(), name));
+        PyCapsule_SetName(capsule.ptr(), used_name);
+        return nb::cast(T(*held));
+      },
+      nb::arg().none());
 }
 
 }  // namespace spoke::python

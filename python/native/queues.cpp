@@ -102,7 +102,8 @@ void bind_commands(nb::class_<sycl::queue>& type) {
       .def("barrier",
            [](sycl::queue& self, const events& after) {
              return run(self, {}, false, [&] {
-               return self.submit([&](sycl::handler& commands) { commands.depends_on(after); });
+               return after.empty() ? self.ext_oneapi_submit_barrier()
+                                    : self.ext_oneapi_submit_barrier(after);
              });
            })
       .def("keep", [](sycl::queue& self, nb::object kept, const events& after) {

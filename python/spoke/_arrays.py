@@ -160,8 +160,8 @@ def _home_of(address: int, syclobj: Any) -> SyclQueue | None:
         capsule = syclobj._get_capsule() if hasattr(syclobj, "_get_capsule") else syclobj
         if context := _native.Context.from_capsule(capsule):
             syclobj = SyclContext._of(context)
-        elif "SyclQueueRef" in repr(capsule):
-            syclobj = SyclQueue(capsule)
+        elif queue := _native.Queue.from_capsule(capsule):
+            syclobj = SyclQueue(queue.to_capsule())
         else:
             return None
     if isinstance(syclobj, SyclQueue):

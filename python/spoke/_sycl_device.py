@@ -193,9 +193,12 @@ class SyclDevice(Wrapper):
                 f"cannot partition '{self.name}' by {rule!r}: each part needs from 1 to "
                 f"{self.max_compute_units} compute units."
             )
-        if is_list:
-            return self._handle.partition_by_counts(counts)
-        return self._handle.partition_equally(counts[0])
+        if not is_list:
+            return self._handle.partition_equally(counts[0])
+        # More devices can be divided equally than by counts.
+        if len(set(counts)) == 1 and sum(counts) == self.max_compute_units:
+            return self._handle.partition_equally(counts[0])
+        return self._handle.partition_by_counts(counts)
 
     def get_device_id(self) -> int:
         """Returns the position in get_devices() of this device, or of the one it is a part of."""

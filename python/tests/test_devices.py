@@ -75,6 +75,7 @@ def test_sub_devices_have_a_parent_and_a_context_of_their_own(cpu):
     if whole.max_compute_units < 2:
         pytest.skip("the CPU has one compute unit")
     part = whole.create_sub_devices(partition=1)[0]
+    assert whole.create_sub_devices(partition=[1] * whole.max_compute_units)[0] == part
     assert part.parent_device == part.get_unpartitioned_parent_device() == whole
     assert part.get_device_id() == whole.get_device_id()
     assert spoke.SyclQueue(part).sycl_context.get_devices() == [part]
