@@ -30,6 +30,9 @@ set_target_properties(spoke_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT
   BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN/lib)
 if(SKBUILD)
   install(TARGETS spoke_python DESTINATION .)
+  # Python code that loads dpctl's C API looks for it beside the package's modules.
+  set_property(TARGET DPCTLSyclInterface APPEND PROPERTY INSTALL_RPATH $ORIGIN/lib)
+  install(TARGETS DPCTLSyclInterface LIBRARY DESTINATION . NAMELINK_SKIP)
   return()
 endif()
 

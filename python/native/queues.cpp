@@ -38,8 +38,8 @@ sycl::property_list properties_for(bool in_order, bool profiles) {
 
 void finish(const sycl::event& event) {
   wait_for(event);
+  without_gil([&] { event.wait_and_throw(); });  // first, while its queue still exists
   release_finished();
-  event.wait_and_throw();
 }
 
 // Submits what `enqueue` does, and keeps `uses` for as long as that runs.
@@ -139,7 +139,7 @@ void bind_queue(nb::module_& module) {
       .def("wait", [](sycl::queue& self) {
         wait_for(self);
         release_finished();
-        self.throw_asynchronous();
+        without_gil([&] { self.throw_asynchronous(); });
       });
 }
 

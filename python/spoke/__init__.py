@@ -1,6 +1,6 @@
 """SYCL devices, queues, memory and kernels, with the interface of dpctl 0.22."""
 
-from . import _native, _process, enum_types, memory, program, utils
+from . import _native, _process, memory, program, utils
 from ._errors import (
     SyclAsynchronousError,
     SyclContextCreationError,
@@ -32,7 +32,26 @@ from ._sycl_event import SyclEvent
 from ._sycl_platform import SyclPlatform, get_platforms, lsplatform
 from ._sycl_queue import SyclQueue, get_device_cached_queue
 from ._sycl_timer import SyclTimer
-from .enum_types import backend_type, device_type, event_status_type, global_mem_cache_type
+
+# The modules typing and enum each take as long to import as this whole package. So the first is
+# never imported, and the second only once an enumeration is used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import enum_types
+    from .enum_types import backend_type, device_type, event_status_type, global_mem_cache_type
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'spoke' has no attribute {name!r}")
+        import importlib
+
+        module = importlib.import_module(".enum_types", __name__)
+        return globals().setdefault(name, getattr(module, name, module))
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
 
 __version__ = _native.version
 

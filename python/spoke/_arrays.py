@@ -8,7 +8,6 @@ from . import _native, _sycl_enums
 from ._sycl_context import SyclContext
 from ._sycl_device import SyclDevice
 from ._wrapper import type_name, wrong_type
-from .enum_types import backend_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +66,7 @@ class Array:
     def bind_to(self, queue: SyclQueue) -> None:
         kind = usm_kind(self.address, queue.sycl_context)
         self.queue = queue
-        self.on_host = kind != "device" or queue.backend is backend_type.native_cpu
+        self.on_host = kind != "device" or queue._device._backend == "native_cpu"
         self.place = f"{kind} memory of {queue.sycl_device._label}"
 
     def is_reachable(self, queue: SyclQueue) -> bool:
@@ -187,7 +186,7 @@ def _of_usm(owner: object, interface: Any) -> Array:
 
 
 def _own_stream(queue: SyclQueue) -> int | None:
-    return queue._handle.cuda_stream() if queue.backend is backend_type.cuda else None
+    return queue._handle.cuda_stream() if queue._device._backend == "cuda" else None
 
 
 def _of_cuda(owner: object, interface: Any, queue: SyclQueue) -> Array:
@@ -242,17 +241,17 @@ def describe(source: Any, queue: SyclQueue | None) -> Array | None:
         return _of_usm(source, interface)
     if queue is None:
         return None
-    try:
-        view = memoryview(source)
-    except (TypeError, BufferError, ValueError):
-        pass
-    else:
-        return of_buffer(view)
-    if hasattr(source, "__dlpack__"):
+    # A GPU's array may be a buffer too, but only these two protocols know of streams.
+    has_dlpack = hasattr(source, "__dlpack__")
+    if has_dlpack and source.__dlpack_device__()[0] != CPU:
         return _of_dlpack(source, queue)
     if (interface := getattr(source, "__cuda_array_interface__", None)) is not None:
         return _of_cuda(source, interface, queue)
-    return None
+    try:
+        view = memoryview(source)
+    except (TypeError, BufferError):
+        return _of_dlpack(source, queue) if has_dlpack else None
+    return of_buffer(view)
 
 
 def for_copy(queue: SyclQueue, source: object, what: str, count: int, *, writes: bool) -> View:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-TYPE_CHECKING = False  # importing typing would take as long as importing this package
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
@@ -24,6 +24,8 @@ def install_as_dpctl() -> None:
             "dpctl has already been imported, and its objects do not work with Spoke's. "
             "Call spoke.install_as_dpctl() before anything imports dpctl."
         )
+    from . import enum_types  # noqa: F401 (so that it gets its other name too)
+
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] == "spoke":
             sys.modules["dpctl" + name.removeprefix("spoke")] = module

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from . import enum_types
 from ._errors import SyclDeviceCreationError
 from ._sycl_device import SyclDevice, listed_devices
 from ._wrapper import wrong_type
@@ -11,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from enum import Enum
+
+    from . import enum_types
 
 
 def _word(choice: Enum | str, enumeration: type[Enum]) -> str:
@@ -22,10 +23,12 @@ def _word(choice: Enum | str, enumeration: type[Enum]) -> str:
 
 
 def get_devices(
-    backend: enum_types.backend_type | str = enum_types.backend_type.all,
-    device_type: enum_types.device_type | str = enum_types.device_type.all,
+    backend: enum_types.backend_type | str = "all",
+    device_type: enum_types.device_type | str = "all",
 ) -> list[SyclDevice]:
     """Returns the devices of a backend and a type. An unknown name matches none."""
+    from . import enum_types
+
     wanted_backend = _word(backend, enum_types.backend_type)
     wanted_type = _word(device_type, enum_types.device_type)
     return [
@@ -37,8 +40,8 @@ def get_devices(
 
 
 def get_num_devices(
-    backend: enum_types.backend_type | str = enum_types.backend_type.all,
-    device_type: enum_types.device_type | str = enum_types.device_type.all,
+    backend: enum_types.backend_type | str = "all",
+    device_type: enum_types.device_type | str = "all",
 ) -> int:
     return len(get_devices(backend, device_type))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import _native, _sycl_enums, enum_types
+from . import _native, _sycl_enums
 from ._errors import SyclDeviceCreationError, SyclError, SyclSubDeviceCreationError
 from ._wrapper import Wrapper, wrong_type
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
+    from . import enum_types
     from ._sycl_platform import SyclPlatform
 
 # Devices last as long as the process, and their facts do not change.
@@ -130,15 +131,25 @@ class SyclDevice(Wrapper):
         return []
 
     @property
+    def _backend(self) -> str:
+        return _sycl_enums.BACKENDS[self._handle.platform().backend()]
+
+    @property
     def backend(self) -> enum_types.backend_type:
-        return enum_types.backend_type[_sycl_enums.BACKENDS[self._handle.platform().backend()]]
+        from . import enum_types
+
+        return enum_types.backend_type[self._backend]
 
     @property
     def device_type(self) -> enum_types.device_type:
+        from . import enum_types
+
         return enum_types.device_type[_sycl_enums.DEVICE_TYPES[self._facts["device_type"]]]
 
     @property
     def global_mem_cache_type(self) -> enum_types.global_mem_cache_type:
+        from . import enum_types
+
         number = self._facts["global_mem_cache_type"]
         return enum_types.global_mem_cache_type[_sycl_enums.CACHE_TYPES[number]]
 
@@ -253,7 +264,7 @@ class SyclDevice(Wrapper):
 
     @property
     def _label(self) -> str:
-        return f"'{self.name}' ({self.backend.name})"
+        return f"'{self.name}' ({self._backend})"
 
     def print_device_info(self) -> None:
         is_listed = self in listed_devices()

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from . import _native, _sycl_enums
 from ._wrapper import Wrapper, wrong_type
-from .enum_types import backend_type, event_status_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from typing_extensions import CapsuleType
+
+    from . import enum_types
 
 
 def handles_of(events: Iterable[SyclEvent] | None) -> list[_native.Event]:
@@ -47,12 +48,16 @@ class SyclEvent(Wrapper):
             handle.wait()
 
     @property
-    def execution_status(self) -> event_status_type:
-        return event_status_type[_sycl_enums.EVENT_STATES[self._handle.status()]]
+    def execution_status(self) -> enum_types.event_status_type:
+        from . import enum_types
+
+        return enum_types.event_status_type[_sycl_enums.EVENT_STATES[self._handle.status()]]
 
     @property
-    def backend(self) -> backend_type:
-        return backend_type[_sycl_enums.BACKENDS[self._handle.backend()]]
+    def backend(self) -> enum_types.backend_type:
+        from . import enum_types
+
+        return enum_types.backend_type[_sycl_enums.BACKENDS[self._handle.backend()]]
 
     def get_wait_list(self) -> list[SyclEvent]:
         """Returns the events that the command was to follow. Finished ones may be missing."""

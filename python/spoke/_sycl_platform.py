@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from . import _native, _selection, _sycl_enums, enum_types
+from . import _native, _selection
 from ._errors import SyclContextCreationError, SyclError
 from ._sycl_context import SyclContext
 from ._sycl_device import SyclDevice
 from ._wrapper import Wrapper, type_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import enum_types
 
 
 class SyclPlatform(Wrapper):
@@ -39,7 +43,7 @@ class SyclPlatform(Wrapper):
 
     @property
     def backend(self) -> enum_types.backend_type:
-        return enum_types.backend_type[_sycl_enums.BACKENDS[self._handle.backend()]]
+        return SyclDevice._of(self._handle.devices()[0]).backend
 
     @property
     def default_context(self) -> SyclContext:
@@ -49,9 +53,7 @@ class SyclPlatform(Wrapper):
         except SyclError as error:
             raise SyclContextCreationError(*error.args) from None
 
-    def get_devices(
-        self, device_type: enum_types.device_type | str = enum_types.device_type.all
-    ) -> list[SyclDevice]:
+    def get_devices(self, device_type: enum_types.device_type | str = "all") -> list[SyclDevice]:
         of_type = _selection.get_devices(device_type=device_type)
         return [device for device in of_type if device.sycl_platform == self]
 

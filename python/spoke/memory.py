@@ -10,7 +10,6 @@ from ._sycl_context import SyclContext
 from ._sycl_device import SyclDevice, listed_devices
 from ._sycl_queue import SyclQueue, get_device_cached_queue
 from ._wrapper import type_name, wrong_type
-from .enum_types import backend_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,9 +71,9 @@ def _queue_for_foreign(source: Any) -> SyclQueue:
 
 
 def _dlpack_device_of(device: SyclDevice) -> tuple[int, int]:
-    if device.backend is backend_type.native_cpu:
+    if device._backend == "native_cpu":
         return _arrays.CPU, 0
-    if device.backend is backend_type.cuda:
+    if device._backend == "cuda":
         return _arrays.CUDA, device._handle.cuda_ordinal()
     return _arrays.ONEAPI, device.get_device_id()
 
@@ -243,7 +242,7 @@ class _Memory(_native.Memory):
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
-        if self._queue.backend is not backend_type.cuda:
+        if self.sycl_device._backend != "cuda":
             raise AttributeError(f"memory of {self.sycl_device._label} is not a CUDA array.")
         self._wait_for_users()
         return self._interface(version=3, stream=None)

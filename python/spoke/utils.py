@@ -8,7 +8,6 @@ from ._sycl_device import SyclDevice
 from ._sycl_event import SyclEvent, handles_of
 from ._sycl_queue import SyclQueue
 from ._wrapper import wrong_type
-from .enum_types import event_status_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ __all__ = ["SequentialOrderManager", "intel_device_info", "onetrace_enabled"]
 
 
 def _unfinished(events: list[SyclEvent]) -> list[SyclEvent]:
-    return [each for each in events if each.execution_status != event_status_type.complete]
+    return [each for each in events if each.execution_status.name != "complete"]
 
 
 def _as_list(events: SyclEvent | Sequence[SyclEvent]) -> list[SyclEvent]:

@@ -157,6 +157,8 @@ def test_dpctl_is_this_package_only_when_asked():
         spoke.install_as_dpctl()
         import dpctl.memory as memory, dpctl
         from dpctl.program import SyclKernel
+        from dpctl.enum_types import backend_type
+        assert backend_type is spoke.backend_type
         print(dpctl is spoke, memory is spoke.memory, SyclKernel is spoke.program.SyclKernel)
     """
     assert output_of(script) == "True\nTrue True True\n"
