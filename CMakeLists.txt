@@ -78,4 +78,6 @@ if(SPOKE_BUILD_TESTS)
 endif()
 
 add_subdirectory(python/native)
-add_subdirectory(examples)
+if(NOT SKBUILD)
+  add_subdirectory(examples)
+endif()
