@@ -133,8 +133,9 @@ compiled_kernel compiler_library::compile(const compile_request& request,
   }
 
   // The copy has a heap of its own, so its strings cannot be freed here.
+  alignas(reply) std::byte storage[sizeof(reply)];
   const std::unique_ptr<reply, void (*)(reply*)> answer(
-      new reply, needs_own_copy ? +[](reply*) {} : +[](reply* made) { delete made; });
+      new (storage) reply, needs_own_copy ? +[](reply*) {} : +[](reply* made) { made->~reply(); });
   const bool has_compiled = link != nullptr
                                 ? reinterpret_cast<decltype(&spoke_link_and_compile)>(entry)(
                                       *link, request, answer->result, answer->message)
