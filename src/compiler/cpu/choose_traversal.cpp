@@ -1,13 +1,12 @@
 #include <cmath>
 
-#include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "compiler/cpu/flow_graph.hpp"
 #include "compiler/cpu/group_memory.hpp"
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/passes.hpp"
+#include "compiler/cpu/step_estimate.hpp"
 #include "compiler/ir/builtins.hpp"
 #include "compiler/jit/pass_runner.hpp"
 #include "support/cpu_entry.hpp"
@@ -19,7 +18,6 @@ namespace {
 using llvm::Instruction;
 
 constexpr double cache_line_bytes = 64;
-constexpr double unknown_factor = 1000;
 constexpr double trips_per_loop = 16;
 constexpr double far_access_cost = 40;  // in instructions
 
@@ -27,58 +25,24 @@ bool is_id(const llvm::Value* value, builtin which, unsigned axis) {
   return builtin_of(*value) == which && axis_of(*llvm::cast<llvm::CallInst>(value)) == axis;
 }
 
-// Roughly how much each value changes from one work-item to the next along an axis.
-class step_estimate {
- public:
-  step_estimate(const flow_graph& graph, unsigned axis) : axis_(axis) {
-    for (const llvm::BasicBlock* block : graph.blocks())
+// Counts for one work-item, with a guess at how often loops repeat.
+struct axis_costs {
+  axis_costs(const flow_graph& graph, unsigned axis) {
+    const step_estimate steps(graph, [&](const llvm::Value* value) {
+      return is_id(value, builtin::global_id, axis) || is_id(value, builtin::local_id, axis);
+    });
+    for (const llvm::BasicBlock* block : graph.blocks()) {
+      const double runs = std::pow(trips_per_loop, graph.loops().getLoopDepth(block));
       for (const Instruction& instruction : *block) {
-        const double step = estimate(instruction);
-        const double runs = std::pow(trips_per_loop, graph.loops().getLoopDepth(block));
-        steps_[&instruction] = step;
-        instructions_ += runs;
-        if (const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
-            address != nullptr && of(address) > cache_line_bytes)
-          far_accesses_ += runs;
+        instructions += runs;
+        if (steps.of(llvm::getLoadStorePointerOperand(&instruction)) > cache_line_bytes)
+          far_accesses += runs;
       }
+    }
   }
 
-  // How often a work-item uses another cache line than its neighbour does.
-  double far_accesses() const { return far_accesses_; }
-  double instructions() const { return instructions_; }
-
- private:
-  double of(const llvm::Value* value) const { return steps_.lookup(value); }
-
-  double estimate(const Instruction& instruction) const {
-    if (is_id(&instruction, builtin::global_id, axis_) ||
-        is_id(&instruction, builtin::local_id, axis_))
-      return 1;
-    double step = 0;
-    for (const llvm::Value* operand : instruction.operands()) step = std::max(step, of(operand));
-    if (step == 0 || llvm::isa<llvm::CmpInst>(instruction)) return 0;
-    if (instruction.mayReadFromMemory()) return unknown_factor;
-    const auto* constant =
-        llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
-    const double factor = constant ? std::abs(constant->getValue().signedRoundToDouble()) : 0;
-    if (instruction.getOpcode() == Instruction::Mul)
-      return step * (constant ? factor : unknown_factor);
-    if (instruction.getOpcode() == Instruction::Shl)
-      return step * (constant ? std::exp2(factor) : unknown_factor);
-    if (const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
-      for (auto index = llvm::gep_type_begin(address); index != llvm::gep_type_end(address);
-           ++index)
-        if (index.isSequential())
-          step = std::max(
-              step, of(index.getOperand()) * static_cast<double>(index.getSequentialElementStride(
-                                                 instruction.getDataLayout())));
-    return step;
-  }
-
-  unsigned axis_;
-  llvm::DenseMap<const llvm::Value*, double> steps_;
-  double far_accesses_ = 0;
-  double instructions_ = 0;
+  double instructions = 0;
+  double far_accesses = 0;  // to another cache line than the neighbour's along the axis
 };
 
 llvm::Value* call_on_axis(llvm::IRBuilderBase& builder, builtin which, unsigned axis) {
@@ -138,18 +102,18 @@ void dissolve_groups(llvm::Function& kernel, const kernel_variant& variant) {
 // A range's other axes may be too short to fill a vector, so they are only for kernels that would
 // spend most of their time on far accesses.
 bool can_hold_lanes(llvm::Function& kernel, const kernel_variant& variant, unsigned axis,
-                    const step_estimate& along_rows) {
+                    const axis_costs& along_rows) {
   if (variant.kind == launch_kind::range)
-    return axis == 0 || along_rows.far_accesses() * far_access_cost > along_rows.instructions();
+    return axis == 0 || along_rows.far_accesses * far_access_cost > along_rows.instructions;
   return !asks_for_place_in_group(kernel, axis) &&
          (variant.dimensions == 1 || variant.local_size[axis] >= short_row_limit);
 }
 
-// Groups of one dimension that whole vectors fill are already in the best order. A lone
-// work-item with loops is probably one of few, each meant for a thread.
+// Groups of one dimension are in the best order already, and can only fill their vectors better.
+// With loops they may be few, each meant for a thread.
 bool gains_without_groups(const kernel_variant& variant, bool has_loops) {
-  const std::uint32_t row = variant.local_size[0];
-  return variant.dimensions > 1 || (row % cpu_max_width != 0 && (row > 1 || !has_loops));
+  return variant.dimensions > 1 ||
+         (!has_loops && variant.local_size[0] % cpu_default_sub_group_size != 0);
 }
 
 }  // namespace
@@ -171,17 +135,17 @@ void choose_traversal(kernel_module& kernel) {
   const flow_graph graph(entry);
   const bool has_loops = !graph.loops().empty();
   if (has_groups && !gains_without_groups(variant, has_loops)) return;
-  const step_estimate along_rows(graph, 0);
+  const axis_costs along_rows(graph, 0);
   std::optional<unsigned> best;
   double fewest = 0;
   for (unsigned axis = 0; axis < variant.dimensions; ++axis) {
     if (!can_hold_lanes(entry, variant, axis, along_rows)) continue;
-    const double far = step_estimate(graph, axis).far_accesses();
+    const double far = axis_costs(graph, axis).far_accesses;
     if (best && 2 * far >= fewest) continue;
     best = axis;
     fewest = far;
   }
-  if (!best || fewest > along_rows.far_accesses()) return;
+  if (!best || fewest > along_rows.far_accesses) return;
 
   if (has_groups) dissolve_groups(entry, variant);
   const traversal order{has_groups, *best, variant.dimensions > 1 && (has_loops || fewest != 0)};

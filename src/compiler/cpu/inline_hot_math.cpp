@@ -10,11 +10,29 @@
 #include "compiler/jit/target.hpp"
 
 namespace spoke::cpu {
+namespace {
+
+void call_fmod(llvm::Instruction& remainder) {
+  llvm::IRBuilder<> builder(&remainder);
+  llvm::Type* type = remainder.getType();
+  remainder.replaceAllUsesWith(
+      builder.CreateCall(remainder.getModule()->getOrInsertFunction(
+                             type->isFloatTy() ? "fmodf" : "fmod", type, type, type),
+                         {remainder.getOperand(0), remainder.getOperand(1)}));
+  remainder.eraseFromParent();
+}
+
+}  // namespace
 
 void inline_hot_math(kernel_module& kernel) {
   constexpr unsigned first_width_with_fma = 8;
   if (native_width(kernel.request.target) < first_width_with_fma) return;
   llvm::Module& module = *kernel.module;
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::instructions(kernel.entry)))
+    if (instruction.getOpcode() == llvm::Instruction::FRem &&
+        (instruction.getType()->isFloatTy() || instruction.getType()->isDoubleTy()))
+      call_fmod(instruction);
   std::unique_ptr<llvm::Module> library;
   for (llvm::Instruction& instruction : llvm::instructions(kernel.entry)) {
     auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);

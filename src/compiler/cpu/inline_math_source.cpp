@@ -171,6 +171,17 @@ struct math : format<T> {
     return IsBinary ? fma(rest, T(1.4426950408889634), n) : fma(n, base::ln2[0], rest);
   }
 
+  // Exact, as the rounded quotient is at most one too large.
+  template <T (*Library)(T, T)>
+  static T fmod(T x, T y) {
+    const T size = __builtin_elementwise_abs(x), unit = __builtin_elementwise_abs(y);
+    const T quotient = __builtin_elementwise_trunc(size / unit);
+    if (!((quotient < T(bits{1} << fraction_bits)) & is_positive_normal(unit))) [[unlikely]]
+      return Library(x, y);
+    const T rest = fma(-quotient, unit, size);
+    return __builtin_elementwise_copysign(rest < 0 ? rest + unit : rest, x);
+  }
+
   // |x| = n pi + r for the sine, and (n - 1/2) pi + r for the cosine.
   template <bool IsCosine, T (*Library)(T)>
   static T wave(T x) {
@@ -247,9 +258,13 @@ float error_function(float x) {
 #define SPOKE_DEFINE_MATH(T, suffix)                                                               \
   [[gnu::const]] T log##suffix(T) noexcept;                                                        \
   [[gnu::const]] T log2##suffix(T) noexcept;                                                       \
+  [[gnu::const]] T fmod##suffix(T, T) noexcept;                                                    \
   [[gnu::const]] T sin##suffix(T) noexcept;                                                        \
   [[gnu::const]] T cos##suffix(T) noexcept;                                                        \
   [[gnu::flatten]] T __spoke_math_exp##suffix(T x) { return math<T>::exp(x); }                     \
+  [[gnu::flatten]] T __spoke_math_fmod##suffix(T x, T y) {                                         \
+    return math<T>::fmod<fmod##suffix>(x, y);                                                      \
+  }                                                                                                \
   [[gnu::flatten]] T __spoke_math_exp2##suffix(T x) { return math<T>::exp2(x); }                   \
   [[gnu::flatten]] T __spoke_math_tanh##suffix(T x) { return math<T>::tanh(x); }                   \
   [[gnu::flatten]] T __spoke_math_log##suffix(T x) { return math<T>::log<false, log##suffix>(x); } \

@@ -190,7 +190,7 @@ class update_table {
 
 void choose_late_atomics(kernel_module& kernel) {
   llvm::Function& item = *kernel.entry;
-  if (plan_of(item).width == 1) return;
+  if (!kernel.request.target.vectorize) return;
   llvm::SmallVector<AtomicRMWInst*> updates;
   bool has_barriers = false;
   for (Instruction& instruction : llvm::instructions(item)) {

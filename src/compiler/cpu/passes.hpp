@@ -12,7 +12,7 @@ void expand_rsqrt(kernel_module& kernel);
 
 // A call costs a vector kernel all of its registers.
 // Leaves: where the processor has fused multiply-add, the bodies from inline_math_source.cpp in
-//         place of calls to exp, log, sin and cos.
+//         place of calls to the functions that it has.
 void inline_hot_math(kernel_module& kernel);
 
 // Leaves: loads and stores in place of copies and fills of a known size, and no vector types, so
@@ -30,6 +30,11 @@ void choose_traversal(kernel_module& kernel);
 // Needs:  normalized control flow.
 // Leaves: a `vector_plan` on the entry; the width is the sub-group size if the kernel can tell.
 void plan_vectors(kernel_module& kernel);
+
+// A few selects cost less than a gather or a scatter, and let a private array stay in registers.
+// Needs:  a plan; normalized control flow.
+// Leaves: no index that differs between lanes into a private or constant array that is small.
+void select_from_small_arrays(kernel_module& kernel);
 
 // Relies on a group's vectors running in order between barriers, each passing its partial result
 // to the next through the workspace.
@@ -107,6 +112,9 @@ void form_group_loops(kernel_module& kernel);
 // that is full and before the entry returns. Threads then seldom compete for a cache line.
 // Needs:  a `cpu_entry`.
 void combine_atomics(kernel_module& kernel);
+
+// Leaves: a load for each lane in place of gathers, if "tune-cpu" names a processor with slow ones.
+void emulate_gathers(kernel_module& kernel);
 
 // Without AVX-512 a masked store is slow, and bytes and shorts move one by one.
 // Leaves: a plain access beside each such one, for when all lanes are active.

@@ -19,6 +19,7 @@ struct kernel_summary {
   bool sees_sub_groups = false;
   bool has_loop = false;
   bool takes_lock = false;
+  bool walks_lists = false;
   std::uint64_t instructions = 0;
 };
 
@@ -65,6 +66,8 @@ kernel_summary summarize(llvm::Function& kernel) {
         call && !builtin_of(*call) && call->getIntrinsicID() == llvm::Intrinsic::not_intrinsic;
     summary.instructions += is_library_call ? instructions_per_call : 1;
   }
+  summary.walks_lists = !summary.sees_sub_groups && calls_to(builtin::barrier, kernel).empty() &&
+                        walks_uneven_lists(kernel);
   return summary;
 }
 
@@ -94,6 +97,7 @@ std::string describe(const vector_plan& plan, const compile_request& request,
                        summary.sees_sub_groups ? ", its sub-group" : "");
   if (!request.target.vectorize) return "not vectorised: SPOKE_CPU_VECTORIZE is 0";
   if (summary.takes_lock) return "not vectorised: it spins on a lock";
+  if (summary.walks_lists) return "not vectorised: it follows lists of different lengths";
   return request.variant.kind == launch_kind::single_task
              ? "not vectorised: it is a single task"
              : "not vectorised: its groups have one work-item";
@@ -107,7 +111,7 @@ void plan_vectors(kernel_module& kernel) {
   kernel.properties.instructions_per_item = summary.has_loop ? 0 : summary.instructions;
   const unsigned native = native_width(request.target);
   const unsigned preferred = native * registers_in_flight(*kernel.entry, request);
-  const bool vectorizes = request.target.vectorize && !summary.takes_lock;
+  const bool vectorizes = request.target.vectorize && !summary.takes_lock && !summary.walks_lists;
   vector_plan plan;
   const launch_kind kind = kind_of(*kernel.entry, request.variant);
   if (vectorizes && kind == launch_kind::range) plan = {preferred, 0, true};

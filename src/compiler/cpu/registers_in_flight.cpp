@@ -3,6 +3,7 @@
 #include <bit>
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
 
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/shape_analysis.hpp"
@@ -20,6 +21,7 @@ struct loop_summary {
   unsigned live_registers = 0;  // for one register of work-items
   bool carries_vector = false;
   bool is_divergent = false;
+  bool ends_at_a_bound = false;  // which neighbouring lanes reach together
   bool streams_by_gathers = false;
 };
 
@@ -30,6 +32,12 @@ bool feeds_own_address(const llvm::LoadInst& load, const llvm::Loop& loop) {
     if (!loop.isLoopInvariant(sources[next]))
       sources.insert_range(llvm::cast<llvm::Instruction>(sources[next])->operand_values());
   return sources.contains(&load);
+}
+
+bool compares_strided_values(const llvm::BasicBlock& branching, const shape_analysis& shapes) {
+  const auto* test = llvm::dyn_cast<llvm::ICmpInst>(branching.getTerminator()->getOperand(0));
+  return test != nullptr && !shapes.of(test->getOperand(0)).is_varying() &&
+         !shapes.of(test->getOperand(1)).is_varying();
 }
 
 loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
@@ -44,7 +52,9 @@ loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
   for (const llvm::PHINode& phi : loop.getHeader()->phis()) keep(&phi);
   summary.carries_vector = !live.empty();
   for (const llvm::BasicBlock* block : loop.blocks()) {
-    summary.is_divergent |= shapes.is_divergent(block);
+    if (shapes.is_divergent(block))
+      (compares_strided_values(*block, shapes) ? summary.ends_at_a_bound : summary.is_divergent) =
+          true;
     for (const llvm::Instruction& instruction : *block) {
       ++summary.instructions;
       if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
@@ -58,7 +68,78 @@ loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
   return summary;
 }
 
+bool is_float_arithmetic(const llvm::Instruction& instruction) {
+  return instruction.getType()->isFloatingPointTy() &&
+         llvm::isa<llvm::BinaryOperator, llvm::CallInst>(instruction);
+}
+
+// Whether lanes mostly wait for long chains of results, which a second register of them would
+// overlap. A processor sees past a short block by itself.
+bool waits_on_chains(const flow_graph& graph, const shape_analysis& shapes) {
+  constexpr unsigned slow_cycles = 4, least_instructions = 40;
+  llvm::DenseMap<const llvm::Value*, unsigned> ready;
+  unsigned instructions = 0, longest = 0;
+  for (const llvm::BasicBlock* block : graph.blocks())
+    for (const llvm::Instruction& instruction : *block) {
+      if (!shapes.of(&instruction).is_varying()) continue;
+      unsigned start = 0;
+      for (const llvm::Value* operand : instruction.operands())
+        start = std::max(start, ready.lookup(operand));
+      start += is_float_arithmetic(instruction) ? slow_cycles : 1;
+      longest = std::max(longest, ready[&instruction] = start);
+      instructions += llvm::divideCeil(instruction.getType()->getScalarSizeInBits(), 32);
+    }
+  return instructions >= least_instructions && 3 * longest > 2 * instructions;
+}
+
+// A register of bytes or shorts has room for more work-items.
+bool moves_only_small_elements(llvm::Function& kernel, const shape_analysis& shapes) {
+  bool moves_any = false;
+  for (const llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
+    if (address == nullptr || shapes.of(address).is_uniform()) continue;
+    if (kernel.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&instruction)) > 2)
+      return false;
+    moves_any = true;
+  }
+  return moves_any;
+}
+
+// Whether the number of trips comes from memory, and differs between work-items.
+bool has_trips_from_memory(const llvm::Loop& loop, const shape_analysis& shapes) {
+  llvm::SmallSetVector<const llvm::Value*, 16> sources;
+  sources.insert(loop.getLoopLatch()->getTerminator());
+  for (unsigned next = 0; next < sources.size(); ++next) {
+    const auto* source = llvm::dyn_cast<llvm::Instruction>(sources[next]);
+    if (source == nullptr || shapes.of(source).is_uniform()) continue;
+    if (llvm::isa<llvm::LoadInst>(source)) return true;
+    sources.insert_range(source->operand_values());
+  }
+  return false;
+}
+
 }  // namespace
+
+bool walks_uneven_lists(llvm::Function& kernel) {
+  const flow_graph graph(kernel);
+  if (graph.loops().empty()) return false;
+  const shape_analysis shapes = forecast_lanes(graph, 16);
+  for (const llvm::Loop* loop : graph.loops().getLoopsInPreorder())
+    if (loop->isInnermost() &&
+        !(summarize(*loop, shapes).streams_by_gathers && has_trips_from_memory(*loop, shapes)))
+      return false;
+  constexpr int instructions_per_gather = 10, float_instructions = 4;
+  int gain = 0;
+  for (const llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    if (graph.loops().getLoopFor(instruction.getParent()) == nullptr) continue;
+    const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
+    if (instruction.isAtomic() || (address != nullptr && shapes.of(address).is_varying()))
+      gain += instructions_per_gather;
+    else
+      gain -= is_float_arithmetic(instruction) ? float_instructions : 1;
+  }
+  return gain > 0;
+}
 
 unsigned registers_in_flight(llvm::Function& kernel, const compile_request& request) {
   if (kernel.getInstructionCount() > long_kernel_instructions) return 1;
@@ -76,12 +157,16 @@ unsigned registers_in_flight(llvm::Function& kernel, const compile_request& requ
     if (!loop->isInnermost()) continue;
     const loop_summary summary = summarize(*loop, shapes);
     is_wanted |= summary.instructions <= short_loop_instructions &&
-                 (summary.carries_vector || summary.is_divergent);
+                 (summary.carries_vector || summary.is_divergent || summary.ends_at_a_bound);
     allowed = std::min(allowed, registers / (summary.live_registers + temporary_registers));
     if (summary.streams_by_gathers) return 1;  // more lanes would only crowd the cache
     if (summary.is_divergent) allowed = std::min(allowed, 2U);  // all lanes wait for the slowest
   }
-  return is_wanted ? std::bit_floor(std::max(allowed, 1U)) : 1;
+  if (!is_wanted)
+    allowed = waits_on_chains(graph, shapes) || moves_only_small_elements(kernel, shapes)
+                  ? std::min(allowed, 2U)
+                  : 1;
+  return std::bit_floor(std::max(allowed, 1U));
 }
 
 }  // namespace spoke::cpu

@@ -11,4 +11,8 @@ namespace spoke::cpu {
 // Needs: normalized control flow.
 unsigned registers_in_flight(llvm::Function& kernel, const compile_request& request);
 
+// True if the kernel does little but follow lists of different lengths, as in a sparse matrix or a
+// graph. Lanes would gather everything and wait for the longest, and one at a time is faster.
+bool walks_uneven_lists(llvm::Function& kernel);
+
 }  // namespace spoke::cpu

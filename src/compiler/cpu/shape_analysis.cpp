@@ -3,6 +3,7 @@
 #include <map>
 
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/ir/builtins.hpp"
@@ -37,6 +38,11 @@ std::optional<shape> lane_source(const llvm::Value& value, const shape_analysis&
 std::optional<shape> forecast_source(const llvm::Value& value, const shape_analysis& shapes) {
   if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(value))
     return shapes.of(llvm::cast<llvm::Instruction>(value).getOperand(0));
+  using namespace llvm::PatternMatch;
+  const llvm::Value* cut = nullptr;  // to 32 bits, and extended again
+  if (match(&value, m_AShr(m_Shl(m_Value(cut), m_SpecificInt(32)), m_SpecificInt(32))) ||
+      match(&value, m_And(m_Value(cut), m_SpecificInt(UINT32_MAX))))
+    return shapes.of(cut);
   if (llvm::isa<llvm::AllocaInst>(value)) return shape{sizeof(float)};
   const std::optional<builtin> which = builtin_of(value);
   if (which != builtin::global_id && which != builtin::local_id) return lane_source(value, shapes);

@@ -10,7 +10,9 @@
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/memory_facts.hpp"
 #include "compiler/cpu/passes.hpp"
+#include "compiler/cpu/step_estimate.hpp"
 #include "compiler/cpu/vector_access.hpp"
+#include "compiler/ir/builtins.hpp"
 #include "support/cpu_entry.hpp"
 
 namespace spoke::cpu {
@@ -23,18 +25,22 @@ constexpr std::uint64_t bytes_in_flight = 16 << 10;
 constexpr std::uint64_t nearest_bytes = 128;
 constexpr std::uint64_t farthest_bytes = 2048;
 
-// A loop with a long stride is fetched this many iterations ahead.
+// A loop with a long stride is fetched this many iterations ahead, or two if a whole group runs
+// each one.
 constexpr unsigned iterations_ahead = 8;
 
 struct stream {
   vector_access access;
-  llvm::Value* stride = nullptr;  // of a loop, unless what follows in memory is used soon
+  llvm::Value* leap = nullptr;  // to a later iteration or group; null for what follows in memory
+  bool is_tile = false;         // a row of it, which may end in one more line
 };
 
-// Nothing if the loop around the access keeps using the same lines.
-std::optional<stream> as_stream(const vector_access& access, const memory_facts& facts) {
+// Nothing if it is not known what will be used soon, or if that is the same lines again.
+std::optional<stream> as_stream(const vector_access& access, bool goes_on_in_memory,
+                                const memory_facts& facts) {
+  const auto along_x = goes_on_in_memory ? std::optional(stream{access}) : std::nullopt;
   llvm::Loop* loop = facts.loops().getLoopFor(access.instruction->getParent());
-  if (loop == nullptr) return stream{access};
+  if (loop == nullptr) return along_x;
   llvm::ScalarEvolution& evolution = facts.evolution();
   llvm::PredicatedScalarEvolution if_nothing_wraps(evolution, *loop);
   const llvm::SCEVAddRecExpr* walk = if_nothing_wraps.getAsAddRec(access.address);
@@ -46,14 +52,57 @@ std::optional<stream> as_stream(const vector_access& access, const memory_facts&
     if (bytes <= static_cast<std::int64_t>(2 * access.bytes())) return stream{access};
   }
   const unsigned trips = evolution.getSmallConstantMaxTripCount(loop);
-  if (trips != 0 && trips <= 2 * iterations_ahead) return stream{access};
+  if (trips != 0 && trips <= 2 * iterations_ahead) return along_x;
   llvm::SCEVExpander expander(evolution, "stride");
   llvm::Instruction* before = loop->getLoopPreheader()->getTerminator();
   if (!expander.isSafeToExpandAt(step, before)) return std::nullopt;
-  return stream{access, expander.expandCodeFor(step, step->getType(), before)};
+  const bool has_barrier = llvm::any_of(loop->blocks(), [](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, [](const auto& each) { return builtin_of(each).has_value(); });
+  });
+  step = evolution.getMulExpr(
+      step, evolution.getConstant(step->getType(), has_barrier ? 2 : iterations_ahead));
+  return stream{access, expander.expandCodeFor(step, step->getType(), before), has_barrier};
 }
 
-std::vector<stream> find_streams(llvm::Function& item, const memory_facts& facts) {
+// The same value for the next x; null if that takes more than a little plain arithmetic.
+llvm::Value* for_next_x(llvm::Value* value, const step_estimate& steps,
+                        llvm::IRBuilderBase& builder, int& budget) {
+  if (steps.of(value) == 0) return value;
+  const auto* computed = llvm::dyn_cast<llvm::Instruction>(value);
+  if (computed == nullptr) return builder.CreateAdd(value, builder.getInt64(1));
+  if (--budget < 0 || computed->isIntDivRem() ||
+      !llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst>(computed))
+    return nullptr;
+  llvm::SmallVector<llvm::Value*> operands;
+  for (llvm::Value* operand : computed->operands())
+    if (operands.emplace_back(for_next_x(operand, steps, builder, budget)) == nullptr)
+      return nullptr;
+  llvm::Instruction* copy = builder.Insert(computed->clone());
+  for (const auto [index, operand] : llvm::enumerate(operands)) copy->setOperand(index, operand);
+  copy->dropPoisonGeneratingAnnotations();
+  return copy;
+}
+
+std::optional<stream> as_leap_to_next_group(const vector_access& access,
+                                            const step_estimate& steps) {
+  llvm::IRBuilder<> builder(access.instruction);
+  int budget = 16;
+  llvm::Value* next = for_next_x(access.address, steps, builder, budget);
+  if (next == nullptr) return std::nullopt;
+  return stream{access, builder.CreatePtrDiff(builder.getInt8Ty(), next, access.address), true};
+}
+
+std::vector<stream> find_streams(llvm::Function& item, const kernel_variant& variant,
+                                 const memory_facts& facts) {
+  // The next group of a transposition, for one, writes to other rows altogether.
+  constexpr double most_bytes_per_item = 128;
+  const bool counts_groups = kind_of(item, variant) == launch_kind::nd_range;
+  const double items = !counts_groups               ? 1
+                       : variant.local_size[0] != 0 ? variant.local_size[0]
+                                                    : cpu_max_group_size;
+  const step_estimate steps(flow_graph(item), [&](const llvm::Value* value) {
+    return value == argument(item, parameter::x);
+  });
   std::vector<stream> streams;
   for (const vector_access& access : vector_accesses(item)) {
     const auto covers = [&](const stream& earlier) {
@@ -65,7 +114,13 @@ std::vector<stream> find_streams(llvm::Function& item, const memory_facts& facts
     };
     const bool is_transposed = access.type->getNumElements() < plan_of(item).width;
     if (is_transposed || !may_be_global(access.address) || llvm::any_of(streams, covers)) continue;
-    if (const std::optional<stream> found = as_stream(access, facts)) streams.push_back(*found);
+    const double step = steps.of(access.address);
+    const bool leaps = step > most_bytes_per_item * items;
+    const bool is_in_loop = facts.loops().getLoopFor(access.instruction->getParent()) != nullptr;
+    if (const auto found = leaps && counts_groups && !is_in_loop
+                               ? as_leap_to_next_group(access, steps)
+                               : as_stream(access, step > 0 && !leaps, facts))
+      streams.push_back(*found);
   }
   return streams;
 }
@@ -81,11 +136,12 @@ void fetch_ahead(const stream& ahead, std::uint64_t distance) {
   const vector_access& access = ahead.access;
   llvm::IRBuilder<> builder(access.instruction);
   llvm::Value* start = builder.CreatePtrAdd(
-      access.address, ahead.stride != nullptr
-                          ? builder.CreateMul(ahead.stride, builder.getInt64(iterations_ahead))
-                          : builder.getInt64(std::max(distance, access.bytes())));
+      access.address,
+      ahead.leap != nullptr ? ahead.leap : builder.getInt64(std::max(distance, access.bytes())));
   for (std::uint64_t line = 0; line < access.bytes(); line += line_bytes)
     prefetch(builder, builder.CreatePtrAdd(start, builder.getInt64(line)));
+  if (ahead.is_tile)
+    prefetch(builder, builder.CreatePtrAdd(start, builder.getInt64(access.bytes() - 1)));
 }
 
 // Stores that pass the cache by are not ordered with what synchronises threads.
@@ -151,7 +207,7 @@ void stream_memory(kernel_module& kernel) {
   const std::uint64_t rows = rows_in_flight(item, variant);
   {
     const memory_facts facts(item);
-    streams = find_streams(item, facts);
+    streams = find_streams(item, variant, facts);
     const std::vector<vector_access> all = vector_accesses(item);
     for (const stream& each : streams)
       if (const vector_access& store = each.access;

@@ -119,6 +119,7 @@ void lower(pass_runner& run) {
   run("normalize_control_flow", normalize_control_flow);
   run("choose_traversal", choose_traversal);
   run("plan_vectors", plan_vectors);
+  run("select_from_small_arrays", select_from_small_arrays);
   run("lower_group_collectives", lower_group_collectives);
   run("emulate_collectives", emulate_collectives);
   run("bind_ids", bind_ids);
@@ -138,6 +139,7 @@ void lower(pass_runner& run) {
   run("form_group_loops", form_group_loops);
   run("combine_atomics", combine_atomics);
   run("optimize", optimize);
+  run("emulate_gathers", emulate_gathers);
   run("avoid_masks", avoid_masks);
   run("check_addresses", check_addresses);
 }

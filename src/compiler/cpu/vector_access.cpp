@@ -1,5 +1,6 @@
 #include "compiler/cpu/vector_access.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -66,6 +67,26 @@ std::vector<vector_access> vector_accesses(llvm::Function& function) {
     if (const std::optional<vector_access> access = as_vector_access(instruction))
       accesses.push_back(*access);
   return accesses;
+}
+
+// Volatile keeps the optimiser from undoing it. A load from the upper half of a wider store stalls.
+llvm::SmallVector<llvm::Value*> split_addresses(llvm::IRBuilderBase& builder,
+                                                llvm::Value* addresses, llvm::AllocaInst& buffer) {
+  const unsigned count = llvm::cast<llvm::FixedVectorType>(addresses->getType())->getNumElements();
+  const unsigned per_store = std::min(count, 4U);
+  llvm::Type* pointer = builder.getPtrTy();
+  const auto place = [&](unsigned lane) {
+    return builder.CreateConstGEP1_32(pointer, &buffer, lane);
+  };
+  for (unsigned lane = 0; lane < count; lane += per_store) {
+    llvm::Value* part =
+        builder.CreateShuffleVector(addresses, llvm::createSequentialMask(lane, per_store, 0));
+    builder.CreateAlignedStore(part, place(lane), llvm::Align(per_store * 8), true);
+  }
+  llvm::SmallVector<llvm::Value*> lanes;
+  for (unsigned lane = 0; lane < count; ++lane)
+    lanes.push_back(builder.CreateLoad(pointer, place(lane), true));
+  return lanes;
 }
 
 void prefetch(llvm::IRBuilderBase& builder, llvm::Value* address, bool for_writing) {

@@ -25,6 +25,11 @@ struct vector_access {
 
 std::vector<vector_access> vector_accesses(llvm::Function& function);
 
+// The lanes of a vector of addresses, by way of `buffer`. Extracting them would take the port that
+// insertions and shuffles need.
+llvm::SmallVector<llvm::Value*> split_addresses(llvm::IRBuilderBase& builder,
+                                                llvm::Value* addresses, llvm::AllocaInst& buffer);
+
 // Into the first-level cache. Any address is harmless.
 void prefetch(llvm::IRBuilderBase& builder, llvm::Value* address, bool for_writing = false);
 

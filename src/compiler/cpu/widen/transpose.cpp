@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "compiler/cpu/item_function.hpp"
+#include "compiler/cpu/vector_access.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -34,20 +35,13 @@ llvm::Value* lane_records::all_addresses(int first) {
   return builder_.CreateGEP(element_, addresses_, builder_.getInt64(first));
 }
 
-// Idle lanes get a spare record. Volatile keeps the addresses going through memory, as extracting
-// them would take the port that the shuffles need.
+// Idle lanes get a spare record.
 llvm::Value* lane_records::address_in_lane(unsigned lane, int first) {
   if (lanes_.empty()) {
     llvm::Value* spare =
         create_buffer(builder_, llvm::ArrayType::get(builder_.getInt8Ty(), max_bytes));
-    llvm::AllocaInst* buffer = create_buffer(builder_, addresses_->getType());
-    builder_.CreateAlignedStore(
-        builder_.CreateSelect(builder_.mask, addresses_, builder_.splat(spare)), buffer,
-        buffer->getAlign());
-    llvm::Type* pointer = builder_.getPtrTy();
-    for (unsigned each = 0; each < builder_.width; ++each)
-      lanes_.push_back(
-          builder_.CreateLoad(pointer, builder_.CreateConstGEP1_32(pointer, buffer, each), true));
+    llvm::Value* safe = builder_.CreateSelect(builder_.mask, addresses_, builder_.splat(spare));
+    lanes_ = split_addresses(builder_, safe, *create_buffer(builder_, addresses_->getType()));
   }
   return builder_.CreateGEP(element_, lanes_[lane], builder_.getInt64(first));
 }

@@ -278,8 +278,11 @@ class widener {
       llvm::Value* incoming = phi.getIncomingValueForBlock(graph_.blocks()[from]);
       const bool is_varying = shapes_.of(&phi).is_varying();
       llvm::Value* value = is_varying ? builder_.wide_of(incoming) : builder_.base_of(incoming);
+      // Lanes that go elsewhere get their value when they arrive, so they may be overwritten now.
+      // That keeps the branch's condition out of the blend.
       if (is_varying && joins_others)
-        value = builder_.blend(lanes, value, builder_.CreateLoad(value->getType(), variable));
+        value =
+            builder_.blend(builder_.mask, value, builder_.CreateLoad(value->getType(), variable));
       builder_.CreateStore(value, variable);
       if (is_varying) send_guess(phi, graph_.blocks()[from]);
     }
