@@ -201,6 +201,72 @@ TEST_P(access_patterns, every_update_arrives_however_many_counters_there_are) {
   }
 }
 
+TEST_P(access_patterns, one_work_item_s_additions_round_in_their_order) {
+  constexpr int items = 40000, distance = 3;
+  auto* sums = shared<float>(items * distance, 0x1p24F);
+  queue
+      .parallel_for(range<1>(items),
+                    [=](sycl::id<1> i) {
+                      for (int step = 0; step < 4; ++step) relaxed<float>(sums[i * distance]) += 1;
+                      relaxed<float>(sums[i * distance]) += -0x1p24F;
+                    })
+      .wait_and_throw();
+  EXPECT_EQ(std::count(sums, sums + std::ptrdiff_t{items} * distance, 0), items);
+}
+
+TEST_P(access_patterns, additions_from_all_threads_reach_a_few_floats) {
+  constexpr int items = 1 << 18, count = 8;
+  auto* sums = shared<float>(count, 5);
+  queue.parallel_for(range<1>(items), [=](sycl::id<1> i) { relaxed<float>(sums[i % count]) += 2; })
+      .wait_and_throw();
+  EXPECT_EQ(std::count(sums, sums + count, 5 + 2 * items / count), count);
+}
+
+TEST_P(access_patterns, each_work_item_indexes_small_arrays_its_own_way) {
+  constexpr int items = 100;
+  unsigned* data = random<unsigned>(items, 1 << 24);
+  expect_as_in_a_loop(data, items, items, [=](int i) {
+    static constexpr std::array<std::uint16_t, 6> weights = {3, 1000, 41, 5, 926, 7};
+    std::array<unsigned, 7> counts{};
+    for (unsigned rest = data[i]; rest != 0; rest /= 7) counts[rest % 7] += weights[rest % 6];
+    data[i] = counts[data[i] % 7] + 3 * counts[2];
+  });
+}
+
+TEST_P(access_patterns, lists_of_different_lengths_are_followed_in_groups) {
+  constexpr int items = 96, links = 500;
+  const int *starts = random<int>(items, links - 20), *lengths = random<int>(items, 20);
+  const int* next = random<int>(links, links);
+  int* sums = shared<int>(items);
+  const auto follow = [=](int i) {
+    int sum = 0;
+    for (int k = starts[i]; k < starts[i] + lengths[i]; ++k) sum += next[next[k]];
+    sums[i] = sum;
+  };
+  expect_same(
+      sums, items,
+      [&] {
+        queue.parallel_for(sycl::nd_range<1>(items, 32),
+                           [=](sycl::nd_item<1> item) { follow(item.get_global_id(0)); });
+      },
+      [&] {
+        for (int i = 0; i < items; ++i) follow(i);
+      });
+}
+
+TEST_P(access_patterns, strides_over_the_grid_and_butterflies_find_their_elements) {
+  constexpr int items = 50, count = 1024;
+  const int* in = random<int>(count, 1000);
+  int* out = shared<int>(count);
+  for (const int bit : {1, 3, 6}) {
+    const std::size_t stride = items;
+    expect_as_in_a_loop(out, count, items, [=](int first) {
+      for (int i = first; i < count - 3; i += stride)
+        out[i] = in[i ^ (1 << bit)] + 2 * in[i & ((1 << bit) - 1)] + 3 * in[i >> bit];
+    });
+  }
+}
+
 TEST_P(access_patterns, a_group_sees_its_own_updates_after_a_barrier) {
   constexpr int groups = 5, size = 32;
   int* counts = shared<int>(groups * size + 1);

@@ -63,7 +63,7 @@ bool could_notice(const AtomicRMWInst& update, const Instruction& later, bool ha
   const auto* other = llvm::dyn_cast<AtomicRMWInst>(&later);
   if (other && other->getOperation() == update.getOperation() &&
       other->getType() == update.getType())
-    return false;  // these commute
+    return false;  // these share a table
   if (!llvm::isPotentiallyReachable(&update, &later, nullptr, &facts.dominators(), &facts.loops()))
     return false;
   llvm::MemoryLocation updated = llvm::MemoryLocation::get(&update);
@@ -75,6 +75,10 @@ bool could_notice(const AtomicRMWInst& update, const Instruction& later, bool ha
 
 // A list of addresses with their totals, and an index into it by the address's low bits. An entry
 // of the index counts only if the list agrees, so neither is ever cleared.
+//
+// A total of floating-point numbers rounds differently from adding them one by one. So those are
+// also added in order to a copy of the variable, which takes its place unless another thread has
+// changed it meanwhile. For that, no address may be listed twice.
 class update_table {
  public:
   update_table(kernel_module& kernel, const AtomicRMWInst& model)
@@ -82,7 +86,8 @@ class update_table {
         operation_(*combining_operation(model)),
         type_(model.getType()),
         builder_(&*kernel.entry->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
-        entry_type_(llvm::StructType::get(builder_.getPtrTy(), builder_.getInt64Ty())),
+        rounds_(type_->isFloatingPointTy()),
+        entry_type_(llvm::ArrayType::get(builder_.getInt64Ty(), rounds_ ? 4 : 2)),
         length_(create_variable(*kernel.entry, builder_.getInt64Ty(), "updates")) {
     const auto reserve = [&](std::uint64_t bytes) {
       llvm::Value* workspace = kernel.entry->getArg(kernel.entry->arg_size() - 1);
@@ -90,7 +95,7 @@ class update_table {
           workspace, builder_.getInt64(reserve_workspace(kernel.properties, bytes)));
     };
     index_ = reserve(capacity * sizeof(std::uint16_t));
-    list_ = reserve(capacity * 2 * sizeof(std::uint64_t));
+    list_ = reserve(capacity * entry_type_->getNumElements() * sizeof(std::uint64_t));
     builder_.CreateStore(builder_.getInt64(0), length_);
   }
 
@@ -103,23 +108,35 @@ class update_table {
         builder_.CreateZExt(read_any(position_type, slot), builder_.getInt64Ty()), capacity - 1);
     llvm::Value* length = read_length();
     llvm::Value* is_listed = builder_.CreateICmpULT(position, length);
-    llvm::Value* is_same =
-        builder_.CreateICmpEQ(read_any(builder_.getPtrTy(), field(position, 0)), address);
+    llvm::Value* listed = read_any(builder_.getPtrTy(), field(position, place));
     Instruction* found = nullptr;
     Instruction* missing = nullptr;
-    llvm::SplitBlockAndInsertIfThenElse(builder_.CreateAnd(is_listed, is_same),
-                                        update.getIterator(), &found, &missing);
+    llvm::SplitBlockAndInsertIfThenElse(
+        builder_.CreateAnd(is_listed, builder_.CreateICmpEQ(listed, address)), update.getIterator(),
+        &found, &missing);
 
+    llvm::Value* operand = update.getValOperand();
+    const auto accumulate = [&](llvm::Value* sum) {
+      builder_.CreateStore(combine(builder_, operation_, builder_.CreateLoad(type_, sum), operand),
+                           sum);
+    };
     builder_.SetInsertPoint(found);
-    llvm::Value* total = field(position, 1);
-    builder_.CreateStore(
-        combine(builder_, operation_, builder_.CreateLoad(type_, total), update.getValOperand()),
-        total);
-
+    accumulate(field(position, total));
+    if (rounds_) {
+      accumulate(field(position, copy));
+      builder_.SetInsertPoint(missing);
+      llvm::Value* is_taken =
+          builder_.CreateAnd(is_listed, builder_.CreateICmpEQ(slot_of(listed), slot_of(address)));
+      Instruction* taken = nullptr;
+      Instruction* free = nullptr;
+      llvm::SplitBlockAndInsertIfThenElse(is_taken, missing->getIterator(), &taken, &free);
+      builder_.SetInsertPoint(taken);
+      update_memory(address, operand);
+      missing = free;
+    }
     builder_.SetInsertPoint(missing);
     builder_.CreateStore(builder_.CreateTrunc(length, position_type), slot);
-    builder_.CreateStore(address, field(length, 0));
-    builder_.CreateStore(update.getValOperand(), field(length, 1));
+    append(length, address, operand);
     length = builder_.CreateAdd(length, builder_.getInt64(1));
     builder_.CreateStore(length, length_);
     apply_if(builder_.CreateICmpEQ(length, builder_.getInt64(capacity)), *missing);
@@ -132,6 +149,9 @@ class update_table {
   }
 
  private:
+  enum part : std::uint8_t { place, total, original, copy };
+
+  static constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
   static constexpr std::uint64_t capacity = 16384;
   static constexpr std::uint64_t fetched_ahead = 16;
 
@@ -141,7 +161,7 @@ class update_table {
     return builder_.CreateFreeze(builder_.CreateLoad(type, address));
   }
 
-  llvm::Value* field(llvm::Value* position, unsigned which) {
+  llvm::Value* field(llvm::Value* position, part which) {
     return builder_.CreateGEP(entry_type_, list_, {position, builder_.getInt32(which)});
   }
 
@@ -170,17 +190,40 @@ class update_table {
         llvm::Intrinsic::umin, builder_.CreateAdd(position, builder_.getInt64(fetched_ahead)),
         builder_.CreateSub(length, builder_.getInt64(1)));
     llvm::Type* pointer = builder_.getPtrTy();
-    prefetch(builder_, builder_.CreateLoad(pointer, field(ahead, 0)), true);
-    llvm::Value* address = builder_.CreateLoad(pointer, field(position, 0));
-    builder_.CreateAtomicRMW(kind_, address, builder_.CreateLoad(type_, field(position, 1)), {},
-                             llvm::AtomicOrdering::Monotonic);
+    prefetch(builder_, builder_.CreateLoad(pointer, field(ahead, place)), true);
+    llvm::Value* address = builder_.CreateLoad(pointer, field(position, place));
+    if (rounds_) {
+      llvm::Type* bits = builder_.getIntNTy(type_->getScalarSizeInBits());
+      llvm::Value* expected = builder_.CreateLoad(bits, field(position, original));
+      llvm::Value* outcome = builder_.CreateAtomicCmpXchg(
+          address, expected, builder_.CreateLoad(bits, field(position, copy)), {}, relaxed,
+          relaxed);
+      builder_.SetInsertPoint(
+          llvm::SplitBlockAndInsertIfElse(builder_.CreateExtractValue(outcome, 1), body, false));
+    }
+    update_memory(address, builder_.CreateLoad(type_, field(position, total)));
+  }
+
+  void update_memory(llvm::Value* address, llvm::Value* operand) {
+    builder_.CreateAtomicRMW(kind_, address, operand, {}, relaxed);
+  }
+
+  void append(llvm::Value* position, llvm::Value* address, llvm::Value* operand) {
+    builder_.CreateStore(address, field(position, place));
+    builder_.CreateStore(operand, field(position, total));
+    if (!rounds_) return;
+    llvm::LoadInst* now = builder_.CreateLoad(type_, address);
+    now->setAtomic(relaxed);
+    builder_.CreateStore(now, field(position, original));
+    builder_.CreateStore(combine(builder_, operation_, now, operand), field(position, copy));
   }
 
   AtomicRMWInst::BinOp kind_;
   abi::operation operation_;
   llvm::Type* type_;
   llvm::IRBuilder<> builder_;
-  llvm::Type* entry_type_;
+  bool rounds_;
+  llvm::ArrayType* entry_type_;
   llvm::AllocaInst* length_;
   llvm::Value* index_;
   llvm::Value* list_;
@@ -202,12 +245,15 @@ void choose_late_atomics(kernel_module& kernel) {
   }
   if (updates.empty()) return;
   const memory_facts facts(item);
-  for (AtomicRMWInst* update : updates)
-    if (is_global(update->getPointerOperand()) &&
-        llvm::none_of(llvm::instructions(item), [&](const Instruction& later) {
+  // All or none, so that no update overtakes another of its kind.
+  for (const AtomicRMWInst* update : updates)
+    if (!is_global(update->getPointerOperand()) ||
+        llvm::any_of(llvm::instructions(item), [&](const Instruction& later) {
           return could_notice(*update, later, has_barriers, facts);
         }))
-      update->setSyncScopeID(late_scope(item));
+      return;
+  for (AtomicRMWInst* update : updates) update->setSyncScopeID(late_scope(item));
+  remark(kernel, "each thread combines its atomic updates");
 }
 
 void combine_atomics(kernel_module& kernel) {

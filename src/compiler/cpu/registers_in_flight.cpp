@@ -34,10 +34,14 @@ bool feeds_own_address(const llvm::LoadInst& load, const llvm::Loop& loop) {
   return sources.contains(&load);
 }
 
-bool compares_strided_values(const llvm::BasicBlock& branching, const shape_analysis& shapes) {
+// As in a stride over the grid: a consecutive index, and one bound for all.
+bool tests_index_against_bound(const llvm::BasicBlock& branching, const llvm::Loop& loop,
+                               const shape_analysis& shapes) {
   const auto* test = llvm::dyn_cast<llvm::ICmpInst>(branching.getTerminator()->getOperand(0));
-  return test != nullptr && !shapes.of(test->getOperand(0)).is_varying() &&
-         !shapes.of(test->getOperand(1)).is_varying();
+  return test != nullptr && llvm::all_of(test->operands(), [&](const llvm::Value* operand) {
+           const shape known = shapes.of(operand);
+           return loop.isLoopInvariant(operand) ? known.is_uniform() : !known.is_varying();
+         });
 }
 
 loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
@@ -52,9 +56,11 @@ loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
   for (const llvm::PHINode& phi : loop.getHeader()->phis()) keep(&phi);
   summary.carries_vector = !live.empty();
   for (const llvm::BasicBlock* block : loop.blocks()) {
-    if (shapes.is_divergent(block))
-      (compares_strided_values(*block, shapes) ? summary.ends_at_a_bound : summary.is_divergent) =
-          true;
+    if (shapes.is_divergent(block)) {
+      const bool is_bound = tests_index_against_bound(*block, loop, shapes);
+      summary.ends_at_a_bound |= is_bound;
+      summary.is_divergent |= !is_bound;
+    }
     for (const llvm::Instruction& instruction : *block) {
       ++summary.instructions;
       if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
