@@ -190,24 +190,26 @@ TEST_P(variants, give_the_bits_that_code_without_constants_gives) {
     });
     queue.parallel_for(rows, [=](sycl::id<1> row) {
       const float x = in[row % width()];
-      to[rows + row] = sycl::erf(x) + sycl::rsqrt(2 + x) + sycl::exp(x);
+      to[rows + row] = sycl::rsqrt(2 + x) + sycl::exp(x);
     });
+    queue.parallel_for(rows,
+                       [=](sycl::id<1> row) { to[2 * rows + row] = sycl::tan(in[row % width()]); });
     queue.wait();
   };
-  float* special = shared<float>(2 * rows);
-  float* general = shared<float>(2 * rows);
+  float* special = shared<float>(3 * rows);
+  float* general = shared<float>(3 * rows);
   int* stored = shared<int>(1);
   const std::string report = report_of([&] {
     for (const int width : {1, widest}) {
       *stored = width;
       run(special, [=] { return width; });
       run(general, [=] { return *stored; });
-      EXPECT_TRUE(std::equal(special, special + 2 * rows, general)) << "width " << width;
+      EXPECT_TRUE(std::equal(special, special + 3 * rows, general)) << "width " << width;
     }
   });
   if (device.get_backend() != sycl::backend::ext_oneapi_native_cpu) return;
-  EXPECT_EQ(count(report, " = 3"), 2) << report;
-  EXPECT_EQ(count(report, "could round differently"), 1) << report;
+  EXPECT_EQ(count(report, " = 3"), 3) << report;
+  EXPECT_EQ(count(report, "could round differently"), 2) << report;
 }
 
 TEST_P(variants, are_not_made_where_math_would_be_worked_out_by_the_compiler) {

@@ -6,6 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/builtins.hpp"
 #include "compiler/ir/math_functions.hpp"
@@ -147,8 +148,11 @@ std::string_view risk_to_rounding(const kernel_module& kernel, const argument_us
 
 void count_scalar_math(kernel_module& kernel) {
   if (kernel.properties.math_lanes == 1) return;
+  namespace match = llvm::PatternMatch;
+  const auto rsqrt = match::m_FDiv(match::m_FPOne(), match::m_Sqrt(match::m_Value()));
   for (const llvm::Instruction& instruction : llvm::instructions(kernel.entry))
-    if (!instruction.getType()->isVectorTy() && is_approximation(instruction))
+    if (!instruction.getType()->isVectorTy() &&
+        (is_approximation(instruction) || match::match(&instruction, rsqrt)))
       ++kernel.properties.scalar_math;
 }
 
