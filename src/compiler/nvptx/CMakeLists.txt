@@ -10,6 +10,7 @@ add_library(spoke_target_nvptx STATIC
   lower_ids.cpp
   lower_printf.cpp
   retarget.cpp
+  split_loop_indices.cpp
   target.cpp
   use_math_instructions.cpp
   warp.cpp

@@ -48,6 +48,14 @@ void lower_failures(kernel_module& kernel);
 // Leaves: special registers and reads of the frame for ids, sizes, and local and scratch memory.
 void lower_ids(kernel_module& kernel);
 
+// Lets an unrolled loop reach its elements at constant offsets from one pointer:
+//
+//   a[k * 100 + x]   =>   (a + x)[k * 100]
+//
+// Legal for an int, whose sum cannot wrap.
+// Needs:  address spaces inferred, and what does not change moved out of loops.
+void split_loop_indices(kernel_module& kernel);
+
 // Needs:  address spaces inferred, since it may hide a pointer in inline assembly.
 // Leaves: NVPTX's sync scopes, and plain accesses for private variables. The back end drops the
 //         order and scope of an atomicrmw, so all but relaxed ones within the device are assembly.

@@ -56,10 +56,14 @@ std::unique_ptr<llvm::TargetMachine> create_machine(const compile_target& target
 
 // Address spaces come early, so that alias analysis can tell shared memory from global, but after
 // private copies of constant tables have gone.
-void optimize(kernel_module& kernel) {
+void simplify(kernel_module& kernel) {
   run_llvm_passes(kernel,
-                  "function(instcombine<no-verify-fixpoint>,infer-address-spaces),default<O3>,"
-                  "function(infer-address-spaces)");
+                  "function(instcombine<no-verify-fixpoint>,infer-address-spaces,simplifycfg,"
+                  "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm))");
+}
+
+void optimize(kernel_module& kernel) {
+  run_llvm_passes(kernel, "default<O3>,function(infer-address-spaces)");
 }
 
 void lower(pass_runner& run) {
@@ -73,6 +77,8 @@ void lower(pass_runner& run) {
   run("lower_failures", nvptx::lower_failures);
   run("lower_ids", nvptx::lower_ids);  // after all the steps that ask for ids
   run("link_math", nvptx::link_math);  // late, so that the steps above see one function
+  run("simplify", simplify);
+  run("split_loop_indices", nvptx::split_loop_indices);
   run("optimize", optimize);
   run("lower_ptx_atomics", nvptx::lower_atomics);
   run("branch_back_when_true", nvptx::branch_back_when_true);
