@@ -1,6 +1,5 @@
 #include "support/import_request.hpp"
 
-#include <cstring>
 #include <type_traits>
 
 #include "support/child_process.hpp"
@@ -51,7 +50,7 @@ struct reader {
   void operator()(T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
       if (has(sizeof value)) {
-        std::memcpy(&value, rest.data(), sizeof value);
+        rest.copy(reinterpret_cast<char*>(&value), sizeof value);
         rest.remove_prefix(sizeof value);
       }
     } else if constexpr (sequence<T>) {

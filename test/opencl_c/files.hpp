@@ -29,4 +29,7 @@ inline void read_spirv_with(const std::string& choice) {
   setenv("SPOKE_SPIRV_TRANSLATOR", choice.c_str(), 1);
 }
 
+// Adding a variable moves the environment, which a driver's threads may be reading by then.
+inline const bool has_room_for_the_choice = (read_spirv_with(""), true);
+
 }  // namespace test

@@ -21,6 +21,12 @@ namespace {
 constexpr std::optional<unsigned> stack_bytes = 256U << 20U;  // LLVM recurses deeply
 constexpr rlim_t memory_bytes = rlim_t{8} << 30U;  // corrupt bitcode may ask for any amount
 
+// A sanitizer has mapped terabytes by now.
+rlim_t mapped_bytes() {
+  const std::string pages = read_file("/proc/self/statm").value_or("");
+  return std::strtoull(pages.c_str(), nullptr, 10) * getpagesize();
+}
+
 void lower_limit(int resource, rlim_t most) {
   if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur > most) {
     limit.rlim_cur = most;
@@ -91,7 +97,7 @@ imported_module import_program(std::span<char*> arguments, std::string_view tran
 
 void run_importer(std::span<char*> arguments, std::string_view default_translator) {
   lower_limit(RLIMIT_CORE, 0);
-  lower_limit(RLIMIT_DATA, memory_bytes);
+  lower_limit(RLIMIT_DATA, mapped_bytes() + memory_bytes);
   llvm::thread(stack_bytes, [&] { run(arguments, default_translator); }).join();
 }
 
