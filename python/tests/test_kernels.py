@@ -200,6 +200,16 @@ def test_a_program_describes_itself(cpu):
         program.get_sycl_kernel("axpz")
 
 
+def test_a_kernel_gives_its_limits(queue):
+    kernel, device = kernel_on(queue, "axpy"), queue.sycl_device
+    assert kernel.get_function_name() == "axpy"
+    assert 0 < kernel.preferred_work_group_size_multiple <= kernel.work_group_size
+    assert kernel.work_group_size <= device.max_work_group_size
+    assert kernel.max_sub_group_size in device.sub_group_sizes and kernel.max_num_sub_groups > 0
+    assert kernel.compile_sub_group_size == kernel.compile_num_sub_groups == 0
+    assert kernel.private_mem_size < 4096
+
+
 def test_build_options_and_logs(cpu):
     source = "kernel void k(global int* out) {\n#warning look here\n  *out = VALUE;\n}"
     with pytest.raises(spoke.program.SyclProgramCompilationError, match=r"(?s):3:.*VALUE"):
