@@ -45,5 +45,9 @@ def run_compiler() -> NoReturn:
     run_program("spoke++", sys.argv[1:])
 
 
+def run_aot() -> NoReturn:
+    run_program("spoke-aot", sys.argv[1:])
+
+
 def run_sycl_ls() -> NoReturn:
     run_program("sycl-ls", sys.argv[1:])
