@@ -15,6 +15,14 @@
 
 namespace sycl {
 
+namespace detail {
+
+// Defined in free_function_body.hpp.
+template <auto* Function>
+abi::kernel_name name_of_function() noexcept;
+
+}  // namespace detail
+
 template <bundle_state State>
 class device_image {
  public:
@@ -96,6 +104,23 @@ class kernel_bundle {
   kernel ext_oneapi_get_kernel(const std::string& name) const {
     return detail::internals::make<kernel>(
         detail::handle(detail::abi::get_kernel(state(), source_id(name))));
+  }
+
+  template <auto* Function>
+  bool ext_oneapi_has_kernel() const noexcept {
+    return detail::abi::bundle_has_named_kernel(state(), detail::name_of_function<Function>(),
+                                                nullptr);
+  }
+  template <auto* Function>
+  bool ext_oneapi_has_kernel(const device& target) const noexcept {
+    return detail::abi::bundle_has_named_kernel(state(), detail::name_of_function<Function>(),
+                                                detail::internals::state(target));
+  }
+  template <auto* Function, bundle_state S = State,
+            detail::only_if<S == bundle_state::executable> = 0>
+  kernel ext_oneapi_get_kernel() const {
+    return get_kernel(detail::internals::make<kernel_id>(
+        detail::handle(detail::abi::get_kernel_id(detail::name_of_function<Function>()))));
   }
 
   bool contains_specialization_constants() const noexcept {

@@ -15,7 +15,7 @@ endforeach()
 
 # Its kernels are all given at run time, so any compiler will do.
 spoke_add_unit_test(source_test
-  build_test.cpp building.cpp launch_test.cpp kernels_cl.cpp kernels_spv.cpp
+  build_test.cpp building.cpp launch_test.cpp sycl_source_test.cpp kernels_cl.cpp kernels_spv.cpp
   LIBRARIES spoke)
 add_dependencies(source_test spoke_compiler spoke_driver spoke_import)
 spoke_use_test_drivers(source_test)
@@ -25,6 +25,8 @@ spoke_use_level_zero(level_zero/source_test system SPOKE_ZE_TEST_DEVICES=1 SPOKE
   "ONEAPI_DEVICE_SELECTOR=!opencl:*")
 set_property(TEST level_zero/source_test APPEND PROPERTY FAIL_REGULAR_EXPRESSION "Running 0 tests")
 set_tests_properties(level_zero/source_test PROPERTIES DEPENDS source_test)
+
+spoke_add_kernel_test(free_function_test free_function_test.cpp)
 
 add_executable(build_once build_once.cpp)
 spoke_compile_kernels(build_once)

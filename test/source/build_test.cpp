@@ -155,6 +155,17 @@ TEST_P(build_test, objects_of_different_languages_link) {
   EXPECT_TRUE(throws(errc::build, {"twice"}, [&] { sycl::link(caller); }));
 }
 
+TEST_P(build_test, an_inline_function_may_be_in_every_object) {
+  const std::string shared_part = "inline int one(void) { return 1; } int two(void);";
+  const auto first =
+      syclex::compile(source_of(language::opencl, shared_part + answering("one() + two()")),
+                      syclex::properties{syclex::build_options{"-cl-opt-disable"}});
+  const auto second = syclex::compile(
+      source_of(language::opencl, shared_part + "int two(void) { return 2 * one(); }"),
+      syclex::properties{syclex::build_options{"-cl-std=CL2.0"}});
+  EXPECT_EQ(answer_of(sycl::link({first, second})), 3);
+}
+
 TEST_P(build_test, each_bundle_has_variables_of_its_own) {
   const std::string code = "int count = 5; global int* pointer = &count;" + answering("++*pointer");
   const test::executable first = build(language::opencl, code, "-cl-std=CL3.0");

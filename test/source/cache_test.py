@@ -76,6 +76,12 @@ class CacheTest(unittest.TestCase):
         (self.folder / "first/disk.h").unlink()
         self.assertEqual(self.build(), "6421 miss")
 
+    def test_sycl_source_is_a_hit_until_an_input_changes(self):
+        self.assertEqual(self.build("sycl"), "320 miss")
+        self.assertEqual(self.build("sycl"), "320 hit")
+        self.define("second $#/disk.h", "DISK 400")
+        self.assertEqual(self.build("sycl"), "420 miss")
+
     def test_a_missing_clang_is_named_and_a_hit_needs_none(self):
         missing = {"SPOKE_CLANG": str(self.folder / "no-clang")}
         self.assertRegex(self.build(**missing), "no-clang.*apt install clang-22")

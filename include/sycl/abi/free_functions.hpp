@@ -15,17 +15,16 @@ struct placed_parameter {
   std::uint32_t local_alignment;
 };
 
-struct free_function {
-  const kernel* entry;
-  list<placed_parameter> parameters;
-};
+// If the name of an application's kernel starts with this, its tag is a list<placed_parameter>.
+inline constexpr const char* free_function_prefix = "sycl::detail::free_function<";
 
 // What a library that was built from source at run time offers: a kernel, or a name for one.
 struct listed_function {
   const listed_function* next;
   void (*address)();
   const char* registered_name;  // null for a kernel
-  free_function kernel;
+  const kernel* entry;
+  list<placed_parameter> parameters;
 };
 
 }  // namespace spoke::abi

@@ -11,8 +11,8 @@ target_link_libraries(spoke_pass_plugin PRIVATE spoke_ir)
 
 # Its clang symbols come from the compiler that loads it.
 add_library(spoke_front_end_plugin MODULE
-  check_captures.cpp device_parse.cpp front_end_plugin.cpp hint_attributes.cpp identify_kernels.cpp
-  list_free_functions.cpp target_macros.cpp)
+  check_captures.cpp define_free_functions.cpp device_parse.cpp front_end_plugin.cpp
+  hint_attributes.cpp identify_kernels.cpp target_macros.cpp)
 target_link_libraries(spoke_front_end_plugin PRIVATE spoke_llvm)
 
 set_target_properties(spoke_pass_plugin PROPERTIES OUTPUT_NAME spoke-pass)

@@ -12,8 +12,8 @@
 
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/check_captures.hpp"
+#include "compiler/plugin/define_free_functions.hpp"
 #include "compiler/plugin/device_parse.hpp"
-#include "compiler/plugin/list_free_functions.hpp"
 #include "compiler/plugin/target_macros.hpp"
 
 namespace spoke::plugin {
@@ -111,7 +111,6 @@ struct kernel_consumer : clang::SemaConsumer {
 
   clang::CompilerInstance& compiler;
   clang::Sema* analysis = nullptr;
-  free_function_lister free_functions;
 
   void InitializeSema(clang::Sema& sema) override {
     analysis = &sema;
@@ -121,7 +120,7 @@ struct kernel_consumer : clang::SemaConsumer {
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group) {
       hoist_within(declaration);
-      free_functions.visit(*analysis, *declaration);
+      define_free_functions(*analysis, *declaration);
     }
     return true;
   }

@@ -1,7 +1,11 @@
 #include "runtime/bundles/application_code.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <optional>
+#include <string_view>
 
+#include "runtime/bundles/kernel_signature.hpp"
 #include "runtime/context.hpp"
 #include "runtime/kernels/linkage.hpp"
 #include "support/error.hpp"
@@ -27,11 +31,23 @@ std::uint64_t required_size(const abi::kernel& entry, std::uint32_t dimension) {
   return dimension < count ? entry.required_local_size[count - 1 - dimension] : 1;
 }
 
+std::optional<kernel_signature> signature_of(const abi::kernel& entry) {
+  const abi::kernel_details* details = details_of(entry);
+  if (details == nullptr || details->name_tag == nullptr ||
+      !std::string_view(entry.source_name).starts_with(abi::free_function_prefix))
+    return std::nullopt;
+  return signature_of_function(
+      entry, *static_cast<const abi::list<abi::placed_parameter>*>(details->name_tag));
+}
+
 class application_code final : public kernel_code {
  public:
   application_code(context& owner, const constant_values& values,
                    std::function<const abi::kernel&()> entry)
-      : owner_(owner), values_(values), entry_(std::move(entry)) {}
+      : owner_(owner),
+        values_(values),
+        entry_(std::move(entry)),
+        signature_(signature_of(entry_())) {}
 
   std::string attributes() const override {
     const abi::kernel_details* details = details_of(entry_());
@@ -79,12 +95,24 @@ class application_code final : public kernel_code {
          entry.source_name);
   }
 
-  bool takes_parameters() const override { return false; }
+  bool takes_parameters() const override { return signature_.has_value(); }
+
+  const kernel_signature* signature(const abi::device* device) const override {
+    if (!signature_) return nullptr;
+    if (const std::uint64_t now = registry_generation(); device != nullptr && now != checked_at_) {
+      if (&entry_() != signature_->entry)
+        fail(error_kind::invalid, "the library of kernel '{}' was unloaded. Get the kernel again.",
+             entry_().source_name);
+      checked_at_ = now;
+    }
+    return &*signature_;
+  }
 
   std::uint32_t parameter_count() const override {
+    if (signature_) return signature_->parameters.size();
     fail(error_kind::invalid,
-         "num_args is only for kernels made from a backend's own objects, and '{}' is a kernel of "
-         "the application.",
+         "num_args is only for kernels that take a list of parameters, and '{}' is a function "
+         "object of the application.",
          entry_().source_name);
   }
 
@@ -108,6 +136,8 @@ class application_code final : public kernel_code {
   context& owner_;
   const constant_values& values_;
   std::function<const abi::kernel&()> entry_;
+  std::optional<kernel_signature> signature_;          // of a free function
+  mutable std::atomic<std::uint64_t> checked_at_ = 0;  // the registry's generation
 };
 
 }  // namespace

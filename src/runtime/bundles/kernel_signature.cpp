@@ -128,6 +128,17 @@ void choose_groups(const abi::kernel& entry, const backend::device_info& device,
 
 }  // namespace
 
+kernel_signature signature_of_function(const abi::kernel& entry,
+                                       abi::list<abi::placed_parameter> parameters) {
+  kernel_signature made;
+  made.entry = &entry;
+  for (const abi::placed_parameter& each : parameters) {
+    made.parameters.push_back(each.described);
+    made.places.push_back({each.offset, each.local_alignment});
+  }
+  return made;
+}
+
 void bind_arguments(const kernel_signature& kernel, std::span<const indexed_argument> arguments,
                     const extent& offset, const backend::device_info& device, abi::launch& shape,
                     std::byte* closure) {

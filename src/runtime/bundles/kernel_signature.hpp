@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <sycl/abi/sources.hpp>
+#include <sycl/abi/free_functions.hpp>
 
 #include "backend/device.hpp"
 
@@ -27,6 +27,9 @@ struct kernel_signature {
   bool has_header = false;    // its closure starts with an `imported_launch`
   void* variables = nullptr;  // for that header
 };
+
+kernel_signature signature_of_function(const abi::kernel& entry,
+                                       abi::list<abi::placed_parameter> parameters);
 
 // The bytes of a value outlive it.
 struct indexed_argument {

@@ -24,7 +24,7 @@ bool is_program(const std::string& file) { return access(file.c_str(), X_OK) == 
 
 std::string find_clang() {
   const std::optional<std::string> chosen = text_setting("SPOKE_CLANG");
-  const std::string file(chosen ? unquote(*chosen) : SPOKE_CLANG);
+  std::string file(chosen ? unquote(*chosen) : SPOKE_CLANG);
   if (is_program(file)) return file;
   const std::string path = text_setting("PATH").value_or("");
   const std::string name = chosen ? file : "clang-22";
@@ -136,9 +136,9 @@ build_product compile_opencl_c(const source_text& source, const build_options& o
   // The importer optimises, once the built-ins have their bodies.
   const compiler_job job{
       find_clang,
-      {"-x", "cl", "--target=spir64-unknown-unknown", "-cl-std=CL1.2", "-cl-kernel-arg-info",
-       "-fgnu89-inline", "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", extensions,
-       "-D__OPENCL_VERSION__=300", "-U__IMAGE_SUPPORT__", "-fno-crash-diagnostics", "-emit-llvm"},
+      {"-x", "cl", "--target=spir64-unknown-unknown", "-cl-std=CL1.2", "-cl-kernel-arg-info", "-O2",
+       "-Xclang", "-disable-llvm-passes", "-Xclang", extensions, "-D__OPENCL_VERSION__=300",
+       "-U__IMAGE_SUPPORT__", "-fno-crash-diagnostics", "-emit-llvm"},
       "\n",
       // The extension allows USM pointers in structs, which version 1.2 does not.
       "struct kernel parameters may not contain pointers",

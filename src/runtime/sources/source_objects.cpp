@@ -73,7 +73,7 @@ ref<device_image> source_objects::link(context& owner, std::span<abi::device* co
     std::erase_if(own,
                   [&](const auto& each) { return std::ranges::count(each->devices, device) == 0; });
     auto group = std::ranges::find(alike, own, &decltype(alike)::value_type::first);
-    if (group == alike.end()) group = alike.insert(group, {std::move(own), {}});
+    if (group == alike.end()) group = alike.emplace(group, std::move(own), device_list());
     group->second.push_back(device);
   }
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <tuple>
 
 #include <sycl/abi/free_functions.hpp>
 
@@ -71,16 +71,6 @@ std::string epilogue_for(abi::list<abi::text> registered_names) {
   return text;
 }
 
-kernel_signature signature_of(const abi::free_function& kernel) {
-  kernel_signature made;
-  made.entry = kernel.entry;
-  for (const abi::placed_parameter& each : kernel.parameters) {
-    made.parameters.push_back(each.described);
-    made.places.push_back({each.offset, each.local_alignment});
-  }
-  return made;
-}
-
 class sycl_code final : public linked_code {
  public:
   // Each is a copy of its own, so that bundles share no variables.
@@ -96,10 +86,13 @@ class sycl_code final : public linked_code {
       if (each->registered_name != nullptr) {
         aliases.emplace_back(each->registered_name, kernel_named_by(*each, listed));
       } else {
-        require_linked(*each->kernel.entry, *program_of(*each->kernel.entry));
-        kernels.push_back(signature_of(each->kernel));
+        require_linked(*each->entry, *program_of(*each->entry));
+        kernels.push_back(signature_of_function(*each->entry, each->parameters));
       }
     }
+    // Contexts know a device_global by its address, which a later library must not be given.
+    for (const kernel_signature& each : kernels)
+      if (!program_of(*each.entry)->variables.empty()) std::ignore = library_.release();
   }
 
  private:
@@ -119,7 +112,7 @@ class sycl_code final : public linked_code {
                                      const std::vector<const abi::listed_function*>& listed) {
     for (const abi::listed_function* each : listed)
       if (each->registered_name == nullptr && each->address == name.address)
-        return each->kernel.entry->source_name;
+        return each->entry->source_name;
     fail(error_kind::build,
          "the registered name '{}' is not a kernel. Mark its function with "
          "SYCL_EXT_ONEAPI_FUNCTION_PROPERTY((nd_range_kernel<1>)), or with single_task_kernel.",
@@ -144,8 +137,9 @@ build_product link_afresh(std::span<const std::string_view> objects) {
 
 build_product compile_sycl(const source_text& source, const build_options& options,
                            abi::list<abi::text> registered_names) {
-  const compiler_job job{
-      find_driver, {"-O2", "-fPIC", "-fno-crash-diagnostics"}, epilogue_for(registered_names)};
+  const compiler_job job{find_driver,
+                         {"-O2", "-fPIC", "-D__SPOKE_RUN_TIME_SOURCE__", "-fno-crash-diagnostics"},
+                         epilogue_for(registered_names)};
   return compile_source(source, options, job, key_of_toolchain());
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <sycl/ext/oneapi/experimental/free_function_kernels.hpp>
 #include <sycl/ext/oneapi/kernel_properties/properties.hpp>
 #include <sycl/queue.hpp>
 
@@ -46,13 +47,39 @@ void with_handler(handler& to, const Function& function) {
   function(to);
 }
 
+template <typename Kernel>
+inline constexpr bool takes_arguments = std::is_same_v<Kernel, kernel>;
+template <auto* Function>
+inline constexpr bool takes_arguments<experimental::kernel_function_s<Function>> = true;
+
+template <typename... Arguments>
+const kernel& with_arguments(handler& commands, const kernel& code, Arguments&... arguments) {
+  commands.set_args(arguments...);
+  return code;
+}
+
+// Each argument converts as it would in a call.
+template <typename... Parameters>
+void set_arguments_of(void (*)(Parameters...), handler& commands,
+                      not_deduced<Parameters>... arguments) {
+  commands.set_args(arguments...);
+}
+
+template <auto* Function, typename... Arguments>
+kernel with_arguments(handler& commands, experimental::kernel_function_s<Function>,
+                      Arguments&... arguments) {
+  detail::set_arguments_of(Function, commands, arguments...);
+  const context owner = borrow_context(abi::facts_of(internals::state(commands)->queue()).context);
+  return experimental::get_kernel_bundle<Function, bundle_state::executable>(owner)
+      .template ext_oneapi_get_kernel<Function>();
+}
+
 // `rest` are a kernel object's arguments, or else reductions.
 template <typename Name, typename To, typename Space, typename Kernel, typename... Rest>
 void enqueue_over(To& to, const Space& space, const Kernel& code, Rest&... rest) {
-  if constexpr (std::is_same_v<Kernel, kernel>)
+  if constexpr (takes_arguments<Kernel>)
     with_handler(to, [&](handler& commands) {
-      commands.set_args(rest...);
-      commands.parallel_for(space, code);
+      commands.parallel_for(space, detail::with_arguments(commands, code, rest...));
     });
   else
     receiver(to).template parallel_for<Name>(space, rest..., code);
@@ -62,7 +89,7 @@ template <typename Name, typename To, typename Space, typename Properties, typen
           typename... Rest>
 void enqueue_over(To& to, const experimental::launch_config<Space, Properties>& config,
                   const Kernel& code, Rest&... rest) {
-  if constexpr (std::is_same_v<Kernel, kernel>) {
+  if constexpr (takes_arguments<Kernel>) {
     static_assert(!kernel_properties<Properties>::has_scratch,
                   "a sycl::kernel takes no scratch memory; pass it a work_group_memory");
     detail::enqueue_over<Name>(to, config.getRange(), code, rest...);
@@ -106,10 +133,9 @@ SPOKE_LAUNCH(nd_launch, SPOKE_CONFIG(nd_range), int Dimensions, typename Propert
 template <typename Name = sycl::detail::unnamed_kernel, typename To, typename Kernel,
           typename... Arguments, sycl::detail::if_takes_commands<To> = 0>
 void single_task(To&& to, const Kernel& code, Arguments&&... arguments) {
-  if constexpr (std::is_same_v<Kernel, kernel>)
+  if constexpr (sycl::detail::takes_arguments<Kernel>)
     sycl::detail::with_handler(to, [&](handler& commands) {
-      commands.set_args(arguments...);
-      commands.single_task(code);
+      commands.single_task(sycl::detail::with_arguments(commands, code, arguments...));
     });
   else
     sycl::detail::receiver(to).template single_task<Name>(code, arguments...);

@@ -1,9 +1,11 @@
-#include "compiler/plugin/list_free_functions.hpp"
+#include "compiler/plugin/define_free_functions.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Mangle.h>
 #include <clang/Sema/Sema.h>
+
+#include "compiler/plugin/clang_lookup.hpp"
 
 namespace spoke::plugin {
 namespace {
@@ -24,7 +26,7 @@ argument_list properties_of(const clang::FunctionDecl& function) {
   return types;
 }
 
-void instantiate(clang::Sema& sema, clang::FunctionTemplateDecl& lister,
+void instantiate(clang::Sema& sema, clang::FunctionTemplateDecl& definer,
                  clang::FunctionDecl& function) {
   clang::ASTContext& context = sema.Context;
   argument_list letters;
@@ -36,34 +38,28 @@ void instantiate(clang::Sema& sema, clang::FunctionTemplateDecl& lister,
       clang::TemplateArgument::CreatePackCopy(context, properties_of(function)),
       clang::TemplateArgument::CreatePackCopy(context, letters)};
   if (clang::FunctionDecl* made = sema.InstantiateFunctionDeclaration(
-          &lister, clang::TemplateArgumentList::CreateCopy(context, arguments),
+          &definer, clang::TemplateArgumentList::CreateCopy(context, arguments),
           function.getLocation()))
     sema.MarkFunctionReferenced(function.getLocation(), made);
 }
 
 }  // namespace
 
-void free_function_lister::collect(clang::Decl& declaration) {
-  if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
-    const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(function);
-    if (function->hasAttr<clang::AnnotateAttr>() && function->doesThisDeclarationHaveABody() &&
-        !function->isTemplated() && !function->isInvalidDecl() &&
-        (method == nullptr || method->isStatic()) && !properties_of(*function).empty())
-      waiting_.push_back(function);
-  } else if (auto* generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
-    if (generic->getIdentifier() != nullptr && generic->getName() == "list_free_function" &&
-        generic->getQualifiedNameAsString() == "sycl::detail::list_free_function")
-      lister_ = generic;
-  } else if (auto* scope = llvm::dyn_cast<clang::DeclContext>(&declaration)) {
-    for (clang::Decl* member : scope->noload_decls()) collect(*member);
+void define_free_functions(clang::Sema& sema, clang::Decl& declaration) {
+  auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+  if (function == nullptr) {
+    if (auto* scope = llvm::dyn_cast<clang::DeclContext>(&declaration))
+      for (clang::Decl* member : scope->noload_decls()) define_free_functions(sema, *member);
+    return;
   }
-}
-
-void free_function_lister::visit(clang::Sema& sema, clang::Decl& declaration) {
-  collect(declaration);
-  if (lister_ == nullptr) return;
-  for (clang::FunctionDecl* function : std::exchange(waiting_, {}))
-    instantiate(sema, *lister_, *function);
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(function);
+  if (!function->hasAttr<clang::AnnotateAttr>() || !function->doesThisDeclarationHaveABody() ||
+      function->isTemplated() || function->isInvalidDecl() ||
+      (method != nullptr && !method->isStatic()) || properties_of(*function).empty())
+    return;
+  if (auto* definer = find_in<clang::FunctionTemplateDecl>(
+          find_in<clang::NamespaceDecl>(find_sycl(sema.Context), "detail"), "define_free_function"))
+    instantiate(sema, *definer, *function);
 }
 
 }  // namespace spoke::plugin
