@@ -90,7 +90,8 @@ void check(const std::vector<T>& actual, Expected expected, tolerance allowed = 
     if (static_cast<double>(++wrong) <= allowed.share_that_may_differ * samples) continue;
     std::ostringstream message;
     message.precision(12);
-    message << "element " << i << " is " << actual[i] << " and should be " << want;
+    message << "element " << i << " is " << static_cast<double>(actual[i]) << " and should be "
+            << want;
     throw std::runtime_error(message.str());
   }
 }

@@ -112,7 +112,7 @@ class array {
 };
 
 void prefetch(const doubles* place, std::size_t bytes) {
-  if (bytes != 0) __builtin_prefetch(place + bytes / sizeof(doubles));
+  if (bytes != 0) __builtin_prefetch(reinterpret_cast<const char*>(place) + bytes);
 }
 
 void measure_fastest(team& threads, const std::vector<team::work>& candidates) {
