@@ -48,6 +48,29 @@ TEST_P(cpu_stream, runs_each_item_once) {
   }
 }
 
+TEST_P(cpu_stream, runs_code_that_arrives_while_a_launch_is_queued) {
+  spoke::cpu::kernel faster({}, with_loop,
+                            [](const void* closure, spoke::cpu_frame*, std::uint64_t, std::uint64_t,
+                               void*, void*) { **static_cast<char* const*>(closure) = 'f'; });
+  std::atomic<spoke::backend::kernel*> successor = nullptr;
+  spoke::backend::launch work = items(1);
+  work.successor = &successor;
+  char ran = 0;
+  const auto submit = [&] {
+    return launch(*stream, work, with_loop, [mark = &ran](call) { *mark = 'g'; });
+  };
+  stream->wait(submit());
+  EXPECT_EQ(ran, 'g');
+
+  gate earlier;
+  earlier.block(*stream);
+  const ticket queued = submit();
+  successor = &faster;
+  earlier.open();
+  stream->wait(queued);
+  EXPECT_EQ(ran, 'f');
+}
+
 TEST_P(cpu_stream, covers_a_range_of_the_largest_size) {
   std::atomic<std::uint64_t> covered = 0;
   stream->wait(launch(*stream, items(UINT64_MAX), brief,

@@ -7,8 +7,8 @@ from program import HOT, ProgramTest
 
 
 class BackgroundTest(ProgramTest):
-    def wait_for_variant(self, width, **settings):
-        process = self.start(HOT, width, "wait", SPOKE_REPORT="1", **settings)
+    def wait_for_variant(self, width, mode="wait", **settings):
+        process = self.start(HOT, width, mode, SPOKE_REPORT="1", **settings)
         watchdog = threading.Timer(300, process.kill)
         watchdog.start()
         line = next((line for line in process.stderr if "): specialised" in line), "")
@@ -31,6 +31,12 @@ class BackgroundTest(ProgramTest):
     def test_a_variant_arrives_without_a_cache(self):
         self.assertIn("in the background", self.wait_for_variant(2, SPOKE_CACHE_MAX_MB="0"))
 
+    def test_contexts_may_end_while_their_variants_are_compiled(self):
+        for devices in "native_cpu:*", "*:*":
+            self.assertIn(
+                "specialised", self.wait_for_variant(2, "brief", ONEAPI_DEVICE_SELECTOR=devices)
+            )
+
     def test_a_short_program_leaves_no_variant(self):
         report = self.run_program(100, 3, SPOKE_REPORT="1")
         self.assertIn("not specialised yet", report)
@@ -39,6 +45,7 @@ class BackgroundTest(ProgramTest):
     def test_exit_and_fork_during_a_compilation_are_quiet(self):
         for width, mode in enumerate(["once", "fork", "once", "fork"], 2):
             self.assertEqual(self.run_program(HOT, width, mode), "")
+        self.assertEqual(self.run_program(HOT, 2, ONEAPI_DEVICE_SELECTOR="*:*"), "")
 
     def test_a_wrong_setting_is_named(self):
         for name in "SPOKE_SPECIALIZE", "SPOKE_REPORT":

@@ -4,6 +4,7 @@
 //   once    launches it twice and exits
 //   wait    goes on until its input is closed
 //   fork    as `once`, and the same in a child
+//   brief   as `wait`, with a new context every few launches
 //   mixed   as `once`, with copies, a host task and an odd name
 #include <sycl/sycl.hpp>
 
@@ -62,6 +63,11 @@ int main(int argc, char** argv) try {
   const unsigned width = std::strtoul(argv[2], nullptr, 10);
   const std::string_view mode = argv[3];
   sycl::queue& queue = *new sycl::queue(sycl::property::queue::in_order());  // in use until exit
+  for (int round = 0; mode == "brief" && !input_is_closed(); ++round) {
+    sycl::queue own(sycl::context(queue.get_device()), queue.get_device());
+    for (int launch = 0; launch < 2 + round; ++launch)
+      if (!launch_and_check(own, items, width)) return 1;
+  }
   if (mode == "mixed") submit_other_work(queue);
   for (int launch = 0; launch < 2 || (mode == "wait" && !input_is_closed()); ++launch)
     if (!launch_and_check(queue, items, width)) return 1;

@@ -1,6 +1,5 @@
 #include "runtime/kernels/portable_request.hpp"
 
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <type_traits>
@@ -65,7 +64,7 @@ struct writer {
 struct reader {
   template <typename T>
   void plain(T& value) {
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   }
   template <typename Text>
   void text(Text& value) {
