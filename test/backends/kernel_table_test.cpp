@@ -143,7 +143,7 @@ TEST_F(cache, is_not_read_while_dumps_are_wanted) {
 
 TEST_F(cache, stays_within_its_size_by_dropping_what_was_used_longest_ago) {
   const disk_cache small(folder.path, 16 * 3500);
-  const compiled_kernel code{std::string(1000, 'x'), {}};
+  const compiled_kernel code{std::string(1050 - sizeof(kernel_properties), 'x'), {}};
   for (const std::uint64_t key : {1, 2, 3}) {
     ASSERT_TRUE(small.write({0, key}, code));
     fs::last_write_time(small.file_of({0, key}),
