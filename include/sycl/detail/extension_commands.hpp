@@ -32,6 +32,11 @@ using global_variable = ext::oneapi::experimental::device_global<T, Properties>;
 template <typename T>
 using element_in = std::remove_const_t<std::remove_all_extents_t<T>>;
 
+template <typename T>
+inline constexpr std::size_t elements_in = 1;
+template <typename T, std::size_t Count>
+inline constexpr std::size_t elements_in<T[Count]> = Count * elements_in<T>;
+
 template <typename Handler>
 class handler_extensions {
  public:
@@ -80,12 +85,12 @@ class handler_extensions {
   }
   template <typename T, typename P>
   void copy(const element_in<T>* from, global_variable<T, P>& to,
-            std::size_t count = sizeof(T) / sizeof(element_in<T>), std::size_t first = 0) {
+            std::size_t count = elements_in<T>, std::size_t first = 0) {
     self().copy(from, locate<element_in<T>>(to, first, count), count);
   }
   template <typename T, typename P>
   void copy(const global_variable<T, P>& from, element_in<T>* to,
-            std::size_t count = sizeof(T) / sizeof(element_in<T>), std::size_t first = 0) {
+            std::size_t count = elements_in<T>, std::size_t first = 0) {
     self().copy(locate<element_in<T>>(from, first, count), to, count);
   }
 

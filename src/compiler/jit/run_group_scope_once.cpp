@@ -15,6 +15,7 @@
 #include "compiler/jit/leader_sections.hpp"
 #include "compiler/jit/pass_runner.hpp"
 #include "support/error.hpp"
+#include "support/ptx_entry.hpp"
 
 namespace spoke {
 namespace {
@@ -25,7 +26,7 @@ using llvm::CallInst;
 using llvm::Instruction;
 
 // PTX can declare no more.
-constexpr std::uint64_t max_static_shared_bytes = 47 << 10;
+constexpr std::uint64_t max_static_shared_bytes = 48 << 10;
 
 using value_set = llvm::SmallPtrSet<const llvm::Value*, 16>;
 
@@ -247,19 +248,35 @@ void hand_out(llvm::Function& entry, const division_of_work& work, leader_sectio
   }
 }
 
+// A collective of the work-group takes some of what PTX can declare, and so does NVIDIA's OpenCL.
+std::uint64_t limit_in_ptx(kernel_module& kernel) {
+  if (kernel.request.target.format == code_format::opencl_ptx)
+    return max_static_shared_bytes - 1024;
+  for (const builtin which :
+       {builtin::broadcast, builtin::reduce, builtin::inclusive_scan, builtin::exclusive_scan})
+    for (const CallInst* call : calls_to(which, *kernel.entry))
+      if (scope_of(*call) != abi::scope::sub_group)
+        return max_static_shared_bytes - ptx_collective_bytes;
+  return max_static_shared_bytes;
+}
+
 void reserve_local_memory(kernel_module& kernel) {
   std::uint64_t bytes = 0;
+  constexpr llvm::Align usual = llvm::Align::Constant<16>();
   for (const llvm::GlobalVariable& variable : kernel.module->globals())
     if (variable.getAddressSpace() == group_space)  // with room for padding in any order
-      bytes += kernel.module->getDataLayout().getTypeAllocSize(variable.getValueType()) +
-               variable.getAlign().valueOrOne().value() - 8;
+      bytes += llvm::alignTo(kernel.module->getDataLayout()
+                                 .getTypeAllocSize(variable.getValueType())
+                                 .getFixedValue(),
+                             usual) +
+               std::max(variable.getAlign().valueOrOne(), usual).value() - usual.value();
   const code_format format = kernel.request.target.format;
-  if ((format == code_format::ptx || format == code_format::opencl_ptx) &&
-      bytes > max_static_shared_bytes)
+  if (bytes != 0 && (format == code_format::ptx || format == code_format::opencl_ptx) &&
+      bytes > limit_in_ptx(kernel))
     fail(error_kind::build,
-         "the variables of its work-group take {} bytes; on an NVIDIA GPU they can "
-         "take at most {}. Use a local_accessor for large arrays",
-         bytes, max_static_shared_bytes);
+         "the variables of its work-group take {} bytes; on an NVIDIA GPU they can take at most "
+         "{}. Use a local_accessor for large arrays",
+         bytes, limit_in_ptx(kernel));
   kernel.properties.reserved_local_bytes += llvm::alignTo(bytes, abi::builtin_memory_alignment);
 }
 

@@ -179,7 +179,7 @@ TEST_P(numbers, half_intrinsics_and_complex_numbers_work) {
         ex::complex<float> z(4 * out[0], 4);
         out[4] = ex::abs(z);
         z *= ex::conj(z) / 5.0F;
-        out[5] = ex::sqrt(z - 1.0F).real() * ex::exp(z - z).real();
+        out[5] = ex::sqrt(z - 1.0F).real() * ex::exp(z - 5.0F).real();
         out[6] = (ex::complex<sycl::half>(1, 2) * ex::complex<sycl::half>(z)).imag();
       })
       .wait();

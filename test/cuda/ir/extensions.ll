@@ -1,4 +1,6 @@
 ; RUN: spoke-lower -arch=sm_90 -kind=nd_range -local-size=64 -assembly %s | FileCheck %s
+; RUN: sed 's/i64 40,/i64 49152,/' %s | spoke-lower -arch=sm_90 -kind=nd_range -assembly | grep 'group_variable.49152'
+; RUN: sed 's/i64 40,/i64 49153,/' %s | not spoke-lower -arch=sm_90 -kind=nd_range 2>&1 | grep 'at most 49152'
 
 ; A group's variable is shared memory, and a device variable's address comes from the closure. A part
 ; of a warp names its own lanes.

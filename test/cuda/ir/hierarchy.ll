@@ -7,7 +7,7 @@
 ; CHECK: bar.sync
 ; CHECK: ld.shared
 ; CHECK: st.global
-; LARGE: take 80000 bytes; on an NVIDIA GPU they can take at most 48128
+; LARGE: take 80000 bytes; on an NVIDIA GPU they can take at most 49152
 define void @kernel(ptr %closure) {
   %tile = alloca [64 x i32]
   %function = alloca ptr

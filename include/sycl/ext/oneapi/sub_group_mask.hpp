@@ -60,8 +60,9 @@ struct sub_group_mask {
     constexpr std::size_t width = CHAR_BIT * sizeof(sycl::detail::element_of<T>);
     for (std::size_t i = 0; i < sycl::detail::element_count<T>; ++i) {
       const std::size_t place = first[0] + i * width;
-      const auto part = static_cast<std::uint64_t>(sycl::detail::element_at(bits, i));
-      assign((bits_ & ~shifted_up(lowest(width), place)) | shifted_up(part & lowest(width), place));
+      const auto part = static_cast<sycl::detail::bits_of<sycl::detail::element_of<T>>>(
+          sycl::detail::element_at(bits, i));
+      assign((bits_ & ~shifted_up(lowest(width), place)) | shifted_up(part, place));
     }
   }
   template <typename T>
