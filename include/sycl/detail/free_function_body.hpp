@@ -33,7 +33,7 @@ struct passing {
   using stored = std::remove_reference_t<T>;
   static constexpr abi::parameter described{
       "", "", abi::parameter_kind::value, number_kind_of<T>(), sizeof(T), false};
-  static const stored& get(const stored& value) { return value; }
+  static stored get(const stored& value) { return value; }
 };
 
 template <typename T>

@@ -53,7 +53,7 @@ template <auto* Function>
 inline constexpr bool takes_arguments<experimental::kernel_function_s<Function>> = true;
 
 template <typename... Arguments>
-const kernel& with_arguments(handler& commands, const kernel& code, Arguments&... arguments) {
+kernel with_arguments(handler& commands, const kernel& code, Arguments&... arguments) {
   commands.set_args(arguments...);
   return code;
 }
