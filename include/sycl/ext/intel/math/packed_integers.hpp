@@ -14,8 +14,8 @@ unsigned map_parts(unsigned left, unsigned right, Function function) {
   using limits = std::numeric_limits<Part>;
   unsigned result = 0;
   for (unsigned shift = 0; shift < 32; shift += 8 * sizeof(Part)) {
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): the sign is wanted
     int each = function(static_cast<Part>(left >> shift), static_cast<Part>(right >> shift));
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): the sign is wanted
     if (Saturates && each < limits::min()) each = limits::min();
     if (Saturates && each > limits::max()) each = limits::max();
     result |= unsigned{static_cast<std::make_unsigned_t<Part>>(each)} << shift;
