@@ -1,2 +1,3 @@
+add_subdirectory(aot)
 add_subdirectory(driver)
 add_subdirectory(sycl_ls)

@@ -15,6 +15,7 @@ add_subdirectory(level_zero)  # after api and kernels, whose programs it runs to
 add_subdirectory(lint)
 add_subdirectory(opencl)
 add_subdirectory(opencl_c)
+add_subdirectory(project)
 add_subdirectory(source)
 add_subdirectory(reliability)
 add_subdirectory(specialization)

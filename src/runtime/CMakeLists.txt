@@ -20,7 +20,7 @@ add_library(spoke_runtime OBJECT
   interop/peers.cpp interop/programs.cpp interop/queues.cpp interop/shared_lane.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 
-add_library(spoke SHARED backends.cpp opencl_errors.cpp static_guards.cpp)
+add_library(spoke SHARED backends.cpp opencl_errors.cpp prepare_kernels.cpp static_guards.cpp)
 target_link_libraries(spoke PRIVATE
   spoke_runtime spoke_kernel_table spoke_backend_cpu spoke_backend_cuda spoke_backend_opencl
   spoke_backend_level_zero)

@@ -18,4 +18,9 @@ std::vector<known_backend> known_backends() {
           {sycl::backend::opencl, std::nullopt, opencl::icd::find_drivers(opencl::make_platform)}};
 }
 
+std::optional<backend::named_target> target_named(const std::string& name) {
+  if (auto found = cpu::target_named(name)) return found;
+  return cuda::target_named(name);
+}
+
 }  // namespace spoke::runtime

@@ -7,6 +7,7 @@
 #include <sycl/backend.hpp>
 
 #include "backend/driver.hpp"
+#include "backend/named_target.hpp"
 
 namespace spoke::runtime {
 
@@ -22,5 +23,8 @@ inline const char* name_of(const known_backend& backend) {
 
 // Those that reach hardware directly come before opencl. This loads nothing.
 std::vector<known_backend> known_backends();
+
+// A CPU or a GPU by the name of its architecture.
+std::optional<backend::named_target> target_named(const std::string& name);
 
 }  // namespace spoke::runtime

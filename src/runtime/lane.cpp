@@ -47,12 +47,6 @@ registry& the_registry() {
   return instance;
 }
 
-bool is_self_contained(const abi::kernel& kernel) {
-  const abi::kernel_details* details = details_of(kernel);
-  return details == nullptr ||
-         (details->needs.import_count == 0 && details->needs.constant_count == 0);
-}
-
 extent to_extent(const std::size_t (&sizes)[3]) { return {sizes[0], sizes[1], sizes[2]}; }
 
 }  // namespace
@@ -129,8 +123,7 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const v
   const std::span<void* const> variables =
       is_self_contained(kernel) ? std::span<void* const>()
                                 : owner_->variables().addresses_for(device_.native, kernel);
-  const bool is_large = kernel.closure_size + (variables.empty() ? 0 : variables.size_bytes() + 7) >
-                        device_.info.max_closure_bytes;
+  const bool is_large = is_too_large(kernel, variables.size(), device_.info.max_closure_bytes);
   const loaded_kernel& loaded = code_for(kernel, launch, values, is_large);
   check_local_memory(kernel, launch, device_.info, loaded.properties.reserved_local_bytes);
   check_driver_limit(kernel, launch, device_.info, loaded.code->max_group_size);

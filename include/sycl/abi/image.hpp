@@ -45,6 +45,8 @@ struct kernel_details {
   const char* attributes;  // as they would be written
   requirements needs;
   std::uint32_t required_dimensions;  // of `required_local_size`
+  std::uint8_t launch_dimensions;     // of all its launches; 0 if that is not recorded
+  std::uint8_t launch_kind;           // an abi::launch_kind, but for the offset
 };
 
 // A SYCL_EXTERNAL function. Its host address makes the host's linker find its object file.

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <sycl/abi/image.hpp>
+#include <sycl/abi/launch.hpp>
 #include <sycl/detail/kernel_attributes.hpp>
 
 // The compiler replaces each call with the address of the entry's descriptor. `spelling` is a
@@ -12,8 +13,8 @@
 extern "C" const spoke::abi::kernel* __spoke_kernel(void (*entry)(const void*),
                                                     std::size_t closure_size,
                                                     std::size_t closure_alignment,
-                                                    const char* spelling,
-                                                    const void* name_tag) noexcept;
+                                                    const char* spelling, const void* name_tag,
+                                                    int dimensions, int kind) noexcept;
 
 namespace sycl::ext::oneapi::experimental {
 struct properties_tag {};
@@ -64,12 +65,16 @@ constexpr const char* spelling_of() {
 template <typename Name>
 inline char name_tag = 0;
 
-template <typename Name, typename Kernel, typename Body>
+using spoke::abi::launch_kind;
+
+// The shape of its launches serves to compile it ahead of time.
+template <typename Name, typename Kernel, typename Body, int Dimensions = 0,
+          launch_kind Kind = launch_kind::nd_range>
 const spoke::abi::kernel& kernel_of() {
   using name = kernel_name_for<Name, Kernel>;
   constexpr const char* spelling = spelling_of<name>();
   return *__spoke_kernel(&kernel_entry<Name, Kernel, Body>, sizeof(Body), alignof(Body), spelling,
-                         &name_tag<name>);
+                         &name_tag<name>, Dimensions, static_cast<int>(Kind));
 }
 
 }  // namespace sycl::detail

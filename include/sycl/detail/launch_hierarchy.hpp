@@ -57,13 +57,14 @@ template <typename Name = unnamed_kernel, typename Sink, int Dimensions, typenam
 void launch_work_groups(Sink&& sink, const range<Dimensions>& count, const range<Dimensions>& size,
                         const Kernel& kernel) {
   using body = work_group_body<Dimensions, Kernel>;
-  sink.launch(kernel_of<Name, Kernel, body>(), shape_of_groups(count, size), body{kernel});
+  sink.launch(kernel_of<Name, Kernel, body, Dimensions>(), shape_of_groups(count, size),
+              body{kernel});
 }
 
 template <typename Name = unnamed_kernel, typename Sink, int Dimensions, typename Kernel>
 void launch_work_groups(Sink&& sink, const range<Dimensions>& count, const Kernel& kernel) {
   using body = helped_work_group_body<Dimensions, Kernel>;
-  const spoke::abi::kernel& entry = kernel_of<Name, Kernel, body>();
+  const spoke::abi::kernel& entry = kernel_of<Name, Kernel, body, Dimensions>();
   const bool has_helpers = entry.required_local_size[0] == 0;
   range<Dimensions> size;
   for (int axis = 0; axis < Dimensions; ++axis)

@@ -51,26 +51,30 @@ struct nd_range_body {
 template <typename Name = unnamed_kernel, typename Sink, typename Kernel>
 void launch_single_task(Sink&& sink, const Kernel& kernel) {
   using body = single_task_body<Kernel>;
-  sink.launch(kernel_of<Name, Kernel, body>(), spoke::abi::launch{}, body{kernel});
+  sink.launch(kernel_of<Name, Kernel, body, 1, launch_kind::single_task>(), spoke::abi::launch{},
+              body{kernel});
 }
 
 template <typename Name = unnamed_kernel, typename Sink, int Dimensions, typename Kernel>
 void launch_range(Sink&& sink, const range<Dimensions>& extent, const Kernel& kernel) {
   using body = range_body<Dimensions, Kernel>;
-  sink.launch(kernel_of<Name, Kernel, body>(), shape_of(extent), body{kernel});
+  sink.launch(kernel_of<Name, Kernel, body, Dimensions, launch_kind::range>(), shape_of(extent),
+              body{kernel});
 }
 
 template <typename Name = unnamed_kernel, typename Sink, int Dimensions, typename Kernel>
 void launch_range_with_offset(Sink&& sink, const range<Dimensions>& extent,
                               const id<Dimensions>& offset, const Kernel& kernel) {
   using body = offset_range_body<Dimensions, Kernel>;
-  sink.launch(kernel_of<Name, Kernel, body>(), shape_of(extent), body{kernel, offset});
+  sink.launch(kernel_of<Name, Kernel, body, Dimensions, launch_kind::range>(), shape_of(extent),
+              body{kernel, offset});
 }
 
 template <typename Name = unnamed_kernel, typename Sink, int Dimensions, typename Kernel>
 void launch_nd_range(Sink&& sink, const nd_range<Dimensions>& space, const Kernel& kernel) {
   using body = nd_range_body<Dimensions, Kernel>;
-  sink.launch(kernel_of<Name, Kernel, body>(), shape_of(space), body{kernel, space.get_offset()});
+  sink.launch(kernel_of<Name, Kernel, body, Dimensions>(), shape_of(space),
+              body{kernel, space.get_offset()});
 }
 
 }  // namespace sycl::detail

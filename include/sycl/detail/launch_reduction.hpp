@@ -130,7 +130,7 @@ template <typename Name, std::size_t... I, typename Sink, int Dimensions, typena
 void launch_reductions(std::index_sequence<I...>, Sink& sink, const range<Dimensions>& extent,
                        const Kernel& kernel, const Variables&... variables) {
   using body = reduction_body<range_work<Dimensions>, Kernel, variable_at<I, Variables>...>;
-  const spoke::abi::kernel& entry = kernel_of<Name, Kernel, body>();
+  const spoke::abi::kernel& entry = kernel_of<Name, Kernel, body, 1>();
   const spoke::abi::device_geometry device = sink.geometry();
 
   const std::size_t size = reduction_group_size(device, entry);
@@ -175,7 +175,7 @@ void launch_reductions(std::index_sequence<I...>, Sink& sink, const nd_range<Dim
   const body closure{{detail::with_memory(variables, sink, groups, shape)}...,
                      {schedule, group_count, step, space.get_offset()},
                      kernel};
-  sink.launch(kernel_of<Name, Kernel, body>(), shape, closure);
+  sink.launch(kernel_of<Name, Kernel, body, Dimensions>(), shape, closure);
 }
 
 // The kernel comes last among `arguments`.

@@ -12,6 +12,7 @@
 #include <string>
 
 #include "backends/cpu/cgroup.hpp"
+#include "backends/cpu/discover.hpp"
 #include "backends/cpu/local_ranks.hpp"
 #include "backends/cpu/threads.hpp"
 #include "support/cpu_entry.hpp"
@@ -48,14 +49,20 @@ std::size_t supported_isa_level() {
   return __builtin_cpu_supports("x86-64-v2") ? 1 : 0;
 }
 
+std::optional<std::size_t> isa_level_named(const std::string& wanted) {
+  const auto is_wanted = [&](const char* name) { return strcasecmp(name, wanted.c_str()) == 0; };
+  for (std::size_t level = 0; level < isa_levels.size(); ++level)
+    if (is_wanted(isa_levels[level].name) ||
+        std::ranges::any_of(isa_levels[level].other_names, is_wanted))
+      return level;
+  return std::nullopt;
+}
+
 const isa_level& choose_isa_level() {
   const std::optional<std::string> limit = text_setting("SPOKE_CPU_ISA");
   if (!limit) return isa_levels[supported_isa_level()];
-  const auto is_limit = [&](const char* name) { return strcasecmp(name, limit->c_str()) == 0; };
-  for (std::size_t level = 0; level < isa_levels.size(); ++level)
-    if (is_limit(isa_levels[level].name) ||
-        std::ranges::any_of(isa_levels[level].other_names, is_limit))
-      return isa_levels[std::min(level, supported_isa_level())];
+  if (const std::optional<std::size_t> level = isa_level_named(*limit))
+    return isa_levels[std::min(*level, supported_isa_level())];
   fail(error_kind::invalid,
        "SPOKE_CPU_ISA is '{}', but it takes sse2, sse4.2, avx2 or avx512. Set it to one of them, "
        "or unset it.",
@@ -112,6 +119,15 @@ std::uint64_t system_value(int name) {
 }
 
 }  // namespace
+
+std::optional<backend::named_target> target_named(const std::string& name) {
+  const std::optional<std::size_t> level = isa_level_named(name);
+  if (!level) return std::nullopt;
+  compile_target target;
+  target.architecture = isa_levels[*level].name;
+  target.identity = fmt::format("glibc {}", gnu_get_libc_version());
+  return {{target, cpu_default_sub_group_size, max_closure_bytes}};
+}
 
 processor describe_processor() {
   const isa_level& isa = choose_isa_level();

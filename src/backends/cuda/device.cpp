@@ -1,7 +1,9 @@
 #include "backends/cuda/device.hpp"
 
 #include <array>
+#include <charconv>
 
+#include "backends/cuda/discover.hpp"
 #include "support/ptx_entry.hpp"
 
 namespace spoke::cuda {
@@ -13,6 +15,20 @@ std::uint64_t max_closure_bytes(std::uint32_t ptx) {
 }
 
 }  // namespace
+
+std::optional<backend::named_target> target_named(const std::string& name) {
+  if (!name.starts_with("sm_")) return std::nullopt;
+  std::uint16_t number = 0;
+  const char* const end = name.data() + name.size();
+  if (std::from_chars(name.data() + 3, end, number).ptr != end ||
+      number / 10 < nvidia::oldest_major_capability)
+    return std::nullopt;
+  // The oldest driver that takes large closures, or that knows the GPU.
+  const nvidia::driver_version version{number < 100 ? 12010 : 12080};
+  const compile_target target = nvidia::target_of(code_format::ptx, number / 10, number % 10,
+                                                  version, nvidia::find_math_library());
+  return {{target, ptx_warp_size, max_closure_bytes(target.format_version)}};
+}
 
 device::device(int ordinal, nvidia::driver_version version, const nvidia::math_library& math) {
   constexpr std::string_view action = "query an NVIDIA GPU";

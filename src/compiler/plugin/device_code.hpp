@@ -38,6 +38,8 @@ struct kernel : device_root {
   std::uint32_t required_sub_group_size = 0;
   std::array<std::uint32_t, 3> required_local_size{};  // by axis
   std::uint32_t required_dimensions = 0;
+  std::uint8_t launch_dimensions = 0;
+  std::uint8_t launch_kind = 0;
   std::string attributes;
   std::string identity;  // both are empty unless the file is parsed twice
   std::string captures;

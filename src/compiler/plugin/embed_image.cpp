@@ -153,8 +153,12 @@ class image_writer {
   }
 
   fields details(const kernel& each) {
-    return {each.name_tag, text(each.attributes), needs_of(each),
-            builder_.getInt32(each.required_dimensions)};
+    return {each.name_tag,
+            text(each.attributes),
+            needs_of(each),
+            builder_.getInt32(each.required_dimensions),
+            builder_.getInt8(each.launch_dimensions),
+            builder_.getInt8(each.launch_kind)};
   }
 
   fields details(const exported_function& each) {

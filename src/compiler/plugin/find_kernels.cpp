@@ -24,7 +24,7 @@ std::string source_name_in(llvm::StringRef spelling) {
 }
 
 std::optional<kernel> read_marker(llvm::CallBase& marker) {
-  if (marker.arg_size() != 5) return std::nullopt;
+  if (marker.arg_size() < 5) return std::nullopt;
   auto* entry = llvm::dyn_cast<llvm::Function>(marker.getArgOperand(0));
   const auto* size = llvm::dyn_cast<llvm::ConstantInt>(marker.getArgOperand(1));
   const auto* alignment = llvm::dyn_cast<llvm::ConstantInt>(marker.getArgOperand(2));
@@ -40,6 +40,13 @@ std::optional<kernel> read_marker(llvm::CallBase& marker) {
   found.name_tag = name_tag;
   found.closure_size = size->getLimitedValue(UINT32_MAX);
   found.closure_alignment = alignment->getZExtValue();
+  const auto optional_number = [&](unsigned index) -> std::uint8_t {
+    if (index >= marker.arg_size()) return 0;
+    const auto* number = llvm::dyn_cast<llvm::ConstantInt>(marker.getArgOperand(index));
+    return number != nullptr ? number->getZExtValue() : 0;
+  };
+  found.launch_dimensions = optional_number(5);
+  found.launch_kind = optional_number(6);
   return found;
 }
 

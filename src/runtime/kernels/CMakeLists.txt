@@ -12,10 +12,12 @@ add_library(spoke_kernel_table STATIC
   kernel_index.cpp
   kernel_loader.cpp
   kernel_report.cpp
+  kernel_request.cpp
   kernel_table.cpp
   launch_arguments.cpp
   linkage.cpp
   portable_request.cpp
+  prepared_code.cpp
   specializer.cpp
   ../trace/trace_file.cpp)
 target_include_directories(spoke_kernel_table PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "runtime/kernels/background_thread.hpp"
+#include "runtime/kernels/prepared_code.hpp"
 #include "runtime/trace/trace_file.hpp"
 #include "support/error.hpp"
 #include "support/fork.hpp"
@@ -80,11 +81,27 @@ std::optional<loaded_code> kernel_loader::load_cached(const compile_request& req
   return load_stored(request, hash, *stored);
 }
 
+loaded_code kernel_loader::load_prepared(compile_request request, const digest& hash,
+                                         const error& cause) {
+  prepared_code found = find_prepared(request, hash);
+  if (found.compiled.code.empty())
+    throw found.problem.empty() ? cause : error(cause.kind(), cause.what() + (" " + found.problem));
+  request.variant = found.variant;
+  found.compiled.properties.wanted = {};  // specialising needs the compiler too
+  return {labelled(context_.load(device_, request, found.compiled, {}), request, {}).code,
+          found.compiled.properties, "prepared by spoke-aot"};
+}
+
 loaded_code kernel_loader::load(const compile_request& request, const digest& hash,
                                 const link_request* link) {
   if (std::optional<loaded_code> cached = load_cached(request, hash)) return std::move(*cached);
   std::optional<step> compiling(std::in_place, "compile", request);
-  const stored_code stored = store().get(request, hash, link);
+  stored_code stored;
+  try {
+    stored = store().get(request, hash, link);
+  } catch (const error& cause) {
+    return load_prepared(request, hash, cause);
+  }
   std::string history = "compiled in " + compiling->took();
   compiling.reset();
   loaded_code loaded = load_stored(request, hash, stored);

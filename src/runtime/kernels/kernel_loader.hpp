@@ -10,6 +10,7 @@
 #include "backend/context.hpp"
 #include "runtime/kernels/code_store.hpp"
 #include "runtime/kernels/portable_request.hpp"
+#include "support/error.hpp"
 
 namespace spoke::runtime {
 
@@ -27,7 +28,7 @@ class kernel_loader : public std::enable_shared_from_this<kernel_loader> {
   const backend::device& device() const { return device_; }
   const code_store& store() const { return store_ != nullptr ? *store_ : code_store::installed(); }
 
-  // From the cache, or else from the compiler.
+  // From the cache, or else from the compiler, or else from what spoke-aot prepared.
   loaded_code load(const compile_request& request, const digest& hash, const link_request* link);
   std::optional<loaded_code> load_cached(const compile_request& request, const digest& hash);
 
@@ -41,6 +42,8 @@ class kernel_loader : public std::enable_shared_from_this<kernel_loader> {
   std::optional<loaded_code> load_kept_binary(const compile_request& request, const digest& hash);
   loaded_code load_stored(const compile_request& request, const digest& hash,
                           const stored_code& stored);
+  // Throws `cause`, the reason why it was not compiled, if none suits.
+  loaded_code load_prepared(compile_request request, const digest& hash, const error& cause);
   void run_job(const portable_request& whole, const std::function<void(loaded_code)>& deliver);
 
   backend::context& context_;

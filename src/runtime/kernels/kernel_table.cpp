@@ -4,9 +4,9 @@
 
 #include "runtime/kernels/kernel_index.hpp"
 #include "runtime/kernels/kernel_report.hpp"
+#include "runtime/kernels/kernel_request.hpp"
 #include "runtime/kernels/linkage.hpp"
 #include "runtime/kernels/specializer.hpp"
-#include "support/error.hpp"
 #include "support/fork.hpp"
 
 namespace spoke::runtime {
@@ -32,27 +32,6 @@ kernel_variant exact_variant(const abi::launch& launch) {
     for (std::size_t axis = 0; axis < 3; ++axis)
       variant.local_size[axis] = static_cast<std::uint32_t>(launch.local_size[axis]);
   return variant;
-}
-
-[[noreturn]] void refuse_format(const abi::image& image) {
-  fail(error_kind::kernel_not_supported,
-       "this program holds its kernels in format {}, but this libspoke.so reads formats up to {}. "
-       "Run "
-       "it with the Spoke that built it, or build it again.",
-       image.format_version, abi::image_format_version);
-}
-
-kernel_identity identity_of(const abi::kernel& kernel) {
-  if (!is_readable(*kernel.owner)) refuse_format(*kernel.owner);
-  return kernel_identity(kernel);
-}
-
-kernel_identity identity_of(const abi::kernel& kernel, const linkage& linked) {
-  kernel_identity identity = identity_of(kernel);
-  identity.bitcode_hash = linked.hash();
-  identity.closure_size = linked.closure_size();
-  identity.closure_alignment = linked.closure_alignment();
-  return identity;
 }
 
 }  // namespace
@@ -106,16 +85,8 @@ struct kernel_table::state {
     const std::lock_guard lock(entry.loading);
     if (entry.is_loaded.load()) return entry.loaded;
 
-    const compile_request request{.bitcode = {kernel.owner->bitcode, kernel.owner->bitcode_size},
-                                  .symbol = kernel.symbol,
-                                  .source_name = kernel.source_name,
-                                  .closure_size = identity.closure_size,
-                                  .closure_alignment = identity.closure_alignment,
-                                  .sub_group_size = kernel.required_sub_group_size != 0
-                                                        ? kernel.required_sub_group_size
-                                                        : device.info().default_sub_group_size,
-                                  .variant = entry.variant,
-                                  .target = device.target()};
+    const compile_request request = request_for(kernel, identity, entry.variant, device.target(),
+                                                device.info().default_sub_group_size);
     entry.loaded = build(request, identity.bitcode_hash, linked);
     entry.is_loaded.store(true);
     return entry.loaded;
@@ -138,8 +109,7 @@ const loaded_kernel& kernel_table::find(const abi::kernel& kernel, const abi::la
 }
 
 const loaded_kernel& kernel_table::find_general(const abi::kernel& kernel, const linkage& linked) {
-  return state_->find(kernel, identity_of(kernel, linked),
-                      {.kind = launch_kind::nd_range, .dimensions = 3}, &linked);
+  return state_->find(kernel, identity_of(kernel, linked), general_variant, &linked);
 }
 
 }  // namespace spoke::runtime

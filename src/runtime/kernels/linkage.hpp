@@ -9,6 +9,17 @@
 
 namespace spoke::runtime {
 
+inline bool is_self_contained(const abi::kernel& kernel) {
+  const abi::kernel_details* details = details_of(kernel);
+  return details == nullptr ||
+         (details->needs.import_count == 0 && details->needs.constant_count == 0);
+}
+
+// Whether a closure, with the addresses of the kernel's device variables, must go by address.
+inline bool is_too_large(const abi::kernel& kernel, std::size_t variables, std::uint64_t limit) {
+  return kernel.closure_size + (variables == 0 ? 0 : variables * sizeof(void*) + 7) > limit;
+}
+
 class linkage {
  public:
   // Throws if the kernel cannot be linked. `values` may be null, and outlives this object.
