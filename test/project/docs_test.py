@@ -1,0 +1,44 @@
+"""Checks the manual: links lead somewhere, and its code comes from files that the tests run."""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("*/README.md"))]
+BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
+
+
+def essence(code):
+    """Layout, comments and includes may differ between a page and its file."""
+    return re.sub(r"#include .*|(^|\s)(//|# ).*|\s", "", code)
+
+
+def anchors_of(page):
+    titles = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def problems(page, tested):
+    text = page.read_text()
+    for language, code in BLOCK.findall(text):
+        if language in ("c", "cpp", "python", "cmake") and essence(code) not in tested:
+            yield f"this code is in no file of test or examples:\n{code}"
+    for link in re.findall(r"\]\(([^):]+)\)", re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text))):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            yield f"the link {link} leads nowhere"
+
+
+def main():
+    files = [file for folder in ("test", "examples") for file in (ROOT / folder).rglob("*")]
+    sources = [file for file in files if file.suffix in (".c", ".cpp", ".py", ".test")]
+    tested = "\0".join(essence(file.read_text(errors="replace")) for file in sources)
+    found = [f"{page.name}: {problem}" for page in PAGES for problem in problems(page, tested)]
+    print("\n".join(found))
+    return bool(found)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
