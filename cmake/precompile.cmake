@@ -26,6 +26,25 @@ function(spoke_use_precompiled name folder)
   endforeach()
 endfunction()
 
+# Gives it to the GoogleTest programs that have no options of their own.
+function(spoke_use_precompiled_in_tests name folder)
+  get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+  get_target_property(usual ${name} COMPILE_OPTIONS)
+  foreach(target IN LISTS targets)
+    get_target_property(options ${target} COMPILE_OPTIONS)
+    get_target_property(libraries ${target} LINK_LIBRARIES)
+    list(REMOVE_ITEM options ${usual})
+    if(GTest::gtest_main IN_LIST libraries AND NOT options)
+      target_compile_options(${target} PRIVATE -fPIC)
+      target_precompile_headers(${target} REUSE_FROM ${name})
+    endif()
+  endforeach()
+  get_property(children DIRECTORY ${folder} PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    spoke_use_precompiled_in_tests(${name} ${child})
+  endforeach()
+endfunction()
+
 block()
   set(standard <algorithm> <atomic> <chrono> <condition_variable> <deque> <filesystem> <functional>
     <map> <memory> <memory_resource> <mutex> <optional> <span> <string> <thread> <unordered_map>

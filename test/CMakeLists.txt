@@ -20,3 +20,9 @@ add_subdirectory(source)
 add_subdirectory(reliability)
 add_subdirectory(specialization)
 add_subdirectory(spirv)  # last: one of its tests follows all the others
+
+get_target_property(standard spoke_standard_headers PRECOMPILE_HEADERS)
+spoke_precompile(spoke_test_headers ${standard} <cmath> <complex> <iostream> <numeric> <random>
+  <gtest/gtest.h>)
+target_link_libraries(spoke_test_headers PRIVATE GTest::gtest)
+spoke_use_precompiled_in_tests(spoke_test_headers ${CMAKE_CURRENT_SOURCE_DIR})

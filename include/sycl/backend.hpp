@@ -10,6 +10,7 @@ enum class backend {
   opencl,
   level_zero,
   hip,
+  all,  // DPC++ has it; no object does
   ext_oneapi_native_cpu = native_cpu,
   ext_oneapi_cuda = cuda,
   ext_oneapi_level_zero = level_zero,
@@ -25,7 +26,7 @@ inline constexpr const char* backend_names[] = {"native_cpu", "cuda", "opencl", 
 }  // namespace detail
 
 inline std::ostream& operator<<(std::ostream& out, backend which) {
-  return out << detail::backend_names[static_cast<int>(which)];
+  return out << (which == backend::all ? "all" : detail::backend_names[static_cast<int>(which)]);
 }
 
 }  // namespace sycl
