@@ -18,6 +18,7 @@ add_subdirectory(opencl_c)
 add_subdirectory(project)
 add_subdirectory(source)
 add_subdirectory(reliability)
+add_subdirectory(sanitizers)  # after the tests that it links again
 add_subdirectory(specialization)
 add_subdirectory(spirv)  # last: one of its tests follows all the others
 

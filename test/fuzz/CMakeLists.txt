@@ -1,5 +1,6 @@
 # The parsers are built again, with coverage for libFuzzer and with sanitizers.
-set(parsers cli/driver/command_line.cpp cli/driver/response_files.cpp cli/driver/source_prologue.cpp
+set(parsers cli/driver/command_line.cpp cli/driver/dpcpp_options.cpp
+  cli/driver/response_files.cpp cli/driver/source_prologue.cpp
   src/backends/cpu/cgroup.cpp src/backends/opencl/icd/registrations.cpp
   src/runtime/device_filter.cpp src/runtime/kernels/disk_cache.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
