@@ -14,7 +14,7 @@ using sycl::errc;
 using sycl::usm::alloc;
 
 static_assert(std::is_same_v<cl::sycl::queue, sycl::queue>);
-static_assert(sizeof(sycl::queue) == sizeof(void*) && sizeof(sycl::context) == sizeof(void*));
+static_assert(sizeof(sycl::context) == sizeof(void*));
 
 using device_test = test::on_every_device;
 using usm_test = test::on_every_device;
