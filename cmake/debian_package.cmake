@@ -13,6 +13,5 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 # dpkg-shlibdeps adds the libraries to these programs, which Spoke runs.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, clang-22, lld-22")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, libze1")
 include(CPack)

@@ -25,7 +25,8 @@ void check_range(sycl::queue& queue) {
   results buffer(1000);
   queue.submit([&](sycl::handler& commands) {
     const sycl::accessor out(buffer, commands, sycl::write_only, sycl::no_init);
-    commands.parallel_for(buffer.get_range(), [=](sycl::id<1> i) { out[i] = square(i[0]); });
+    commands.parallel_for<class squares>(buffer.get_range(),
+                                         [=](sycl::id<1> i) { out[i] = square(i[0]); });
   });
   compare(queue, buffer, "a kernel over a range", square);
 }
@@ -50,7 +51,7 @@ void check_groups(sycl::queue& queue, std::uint32_t size) {
   queue.submit([&](sycl::handler& commands) {
     const sycl::accessor out(buffer, commands, sycl::write_only, sycl::no_init);
     const sycl::local_accessor<std::uint16_t> shared(size, commands);
-    commands.parallel_for(space, [=](sycl::nd_item<3> item) {
+    commands.parallel_for<class group_sums>(space, [=](sycl::nd_item<3> item) {
       const std::size_t mine = item.get_local_linear_id();
       shared[mine] = item.get_global_linear_id();
       sycl::group_barrier(item.get_group());

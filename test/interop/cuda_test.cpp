@@ -112,6 +112,16 @@ TEST_P(cuda_interop, sycls_contexts_do_not_share_their_usm) {
   sycl::free(own, owner);
 }
 
+TEST_P(cuda_interop, usm_ends_where_the_user_asked) {
+  const sycl::queue queue(sycl::make_device<nvidia>(gpu));
+  char* const text = sycl::malloc_device<char>(100, queue);
+  EXPECT_EQ(sycl::get_pointer_type(text + 99, queue.get_context()), sycl::usm::alloc::device);
+  EXPECT_EQ(sycl::get_pointer_type(text + 100, queue.get_context()), sycl::usm::alloc::unknown);
+  const auto handle = reinterpret_cast<CUdeviceptr>(text);
+  EXPECT_EQ((sycl::make_buffer<nvidia, char>(handle, queue.get_context()).size()), 100U);
+  sycl::free(text, queue);
+}
+
 TEST_P(cuda_interop, events_order_streams_both_ways) {
   const sycl::context context = sycl::make_context<nvidia>(native_context);
   sycl::queue queue(context, context.get_devices().at(0));

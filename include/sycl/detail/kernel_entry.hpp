@@ -14,7 +14,7 @@ extern "C" const spoke::abi::kernel* __spoke_kernel(void (*entry)(const void*),
                                                     std::size_t closure_size,
                                                     std::size_t closure_alignment,
                                                     const char* spelling, const void* name_tag,
-                                                    int dimensions, int kind) noexcept;
+                                                    int dimensions = 0, int kind = 0) noexcept;
 
 namespace sycl::ext::oneapi::experimental {
 struct properties_tag {};

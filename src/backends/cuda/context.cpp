@@ -14,11 +14,11 @@ using backend::memory_kind;
 constexpr std::size_t driver_alignment = 256;
 
 // The end of one allocation must not be the start of the next, or a pointer to it could belong to
-// either, and kernels would have to assume that they alias. The driver maps 2 MiB at a time, which
-// is too much to add to a few of those.
+// either, and kernels would have to assume that they alias. The driver maps 2 MiB at a time, so a
+// byte would waste much of that after a size that packs evenly into a few of those.
 std::size_t gap_after(std::size_t bytes) {
   constexpr std::size_t granule = std::size_t{2} << 20U;
-  return bytes % granule == 0 && bytes < 16 * granule ? 0 : 1;
+  return bytes % (granule / 8) == 0 && bytes < 16 * granule ? 0 : 1;
 }
 
 status allocate_natively(void** memory, memory_kind kind, std::size_t bytes) {
@@ -73,7 +73,8 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
 
   const context_scope scope(place.context());
   void* memory = nullptr;
-  std::size_t space = bytes + padding + (gets_page ? 0 : gap_after(bytes));
+  const std::size_t gap = gets_page ? 0 : gap_after(bytes);
+  std::size_t space = bytes + padding + gap;
   status result = allocate_natively(&memory, kind, space);
   if (result == status::out_of_memory && freed_.drain())
     result = allocate_natively(&memory, kind, space);
@@ -86,7 +87,7 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
     padded_.emplace(aligned, memory);
   }
   if (gets_page) results_.add(aligned);
-  note_own_allocation(memory, bytes + padding);
+  note_own_allocation(memory, bytes + padding, gap);
   return aligned;
 }
 

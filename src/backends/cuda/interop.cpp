@@ -135,6 +135,7 @@ std::unique_ptr<backend::native_memory> context::adopt_memory(backend::foreign p
          "{} is not memory that CUDA allocated for a device of the context, so it cannot become a "
          "buffer.",
          static_cast<void*>(first));
+  bytes -= gap_of_allocation(start);
   return std::make_unique<borrowed_memory>(first, static_cast<std::byte*>(start) + bytes - first,
                                            found->owner);
 }

@@ -1,5 +1,6 @@
 #include "backends/opencl/exit_watch.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -53,7 +54,7 @@ void note_build() {
   std::atexit([] {
     if (!are_compilers_gone.exchange(true)) finish_all_work();
   });
-  if (gettid() == getpid()) {
+  if (syscall(SYS_gettid) == getpid()) {
     thread_local const main_thread_guard guard;
   }
 }
