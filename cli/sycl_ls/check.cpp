@@ -51,7 +51,7 @@ void check_groups(sycl::queue& queue, std::uint32_t size) {
   queue.submit([&](sycl::handler& commands) {
     const sycl::accessor out(buffer, commands, sycl::write_only, sycl::no_init);
     const sycl::local_accessor<std::uint16_t> shared(size, commands);
-    commands.parallel_for<class group_sums>(space, [=](sycl::nd_item<3> item) {
+    commands.parallel_for<class mirror>(space, [=](sycl::nd_item<3> item) {
       const std::size_t mine = item.get_local_linear_id();
       shared[mine] = item.get_global_linear_id();
       sycl::group_barrier(item.get_group());

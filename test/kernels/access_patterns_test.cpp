@@ -283,6 +283,49 @@ TEST_P(access_patterns, a_group_sees_its_own_updates_after_a_barrier) {
   EXPECT_EQ(std::count(seen, seen + groups * size, 3), groups * size);
 }
 
+void advance(int* __restrict to, const int* __restrict from) { *to = *from * 3 + 1; }
+
+TEST_P(access_patterns, restrict_holds_for_one_call_only) {
+  const std::size_t count = 1024;
+  int* const both = random<int>(2 * count, 100);
+  const auto run = [=, half = count, rounds = 9](std::size_t i) {
+    for (int round = 0; round < rounds; ++round)
+      advance(both + (round & 1) * half + i, both + ((round + 1) & 1) * half + i);
+  };
+  expect_same(
+      both, 2 * count, [&] { queue.parallel_for(count, run); },
+      [&] {
+        for (std::size_t i = 0; i < count; ++i) run(i);
+      });
+}
+
+// From the ninth size on, a kernel's code serves any size.
+TEST_P(access_patterns, atomics_keep_values_across_a_barrier_at_every_group_size) {
+  for (std::size_t size = 256; size > 246; --size) {
+    const std::size_t count = 256 * size;
+    const int* const added = random<int>(count, 1000);
+    int* const totals = shared<int>(count);
+    queue
+        .parallel_for(sycl::nd_range<1>(count, size),
+                      [=](sycl::nd_item<1> item) {
+                        const int value = added[item.get_global_id(0)];
+                        sycl::group_barrier(item.get_group());
+                        relaxed<int>(totals[item.get_global_id(0)]).fetch_add(value);
+                      })
+        .wait_and_throw();
+    EXPECT_TRUE(std::equal(added, added + count, totals)) << "in groups of " << size;
+  }
+}
+
+TEST_P(access_patterns, lanes_that_set_every_bit_leave_every_bit_set) {
+  unsigned* const bits = shared<unsigned>(1);
+  queue.parallel_for(sycl::nd_range<1>(2048, 64), [=](sycl::nd_item<1> item) {
+    relaxed<unsigned>(*bits).fetch_or(0xfU << 4 * (item.get_sub_group().get_local_linear_id() % 8));
+  });
+  queue.wait_and_throw();
+  EXPECT_EQ(*bits, ~0U);
+}
+
 SPOKE_TEST_ON_EVERY_DEVICE(access_patterns);
 
 }  // namespace

@@ -121,8 +121,9 @@ std::set<std::string> fail_each_call(const sycl::device& device, const std::stri
 
 TEST(driver_faults, are_reported_by_name_and_leak_nothing) {
   const sycl::device device;
-  ASSERT_EQ(program(device, 0).errors, std::vector<std::string>());
   const std::string native_error = test::intercept_driver(device.get_backend());
+  ASSERT_EQ(program(device, 0).errors, std::vector<std::string>());
+  ASSERT_EQ(live_objects_soon(0), 0);
   EXPECT_GT(fail_each_call(device, native_error, false).size(), 12U);
   // A real device would have stopped, and only the simulated one has no work running.
   if (device.get_backend() == sycl::backend::cuda) fail_each_call(device, native_error, true);

@@ -244,6 +244,8 @@ void choose_late_atomics(kernel_module& kernel) {
     updates.push_back(llvm::cast<AtomicRMWInst>(&instruction));
   }
   if (updates.empty()) return;
+  // Such a kernel's records take all of the workspace that follows them.
+  if (has_barriers && kernel.request.variant.local_size[0] == 0) return;
   const memory_facts facts(item);
   // All or none, so that no update overtakes another of its kind.
   for (const AtomicRMWInst* update : updates)
@@ -262,8 +264,13 @@ void combine_atomics(kernel_module& kernel) {
   llvm::SmallVector<Instruction*> ends;
   for (Instruction& instruction : llvm::instructions(entry)) {
     if (llvm::isa<llvm::ReturnInst>(instruction)) ends.push_back(&instruction);
-    if (llvm::getAtomicSyncScopeID(&instruction) == late_scope(entry))
-      updates.push_back(llvm::cast<AtomicRMWInst>(&instruction));
+    if (llvm::getAtomicSyncScopeID(&instruction) != late_scope(entry)) continue;
+    // An update whose result is a constant may have become an exchange, which absorbs all others.
+    auto* update = llvm::dyn_cast<AtomicRMWInst>(&instruction);
+    if (update != nullptr && combining_operation(*update))
+      updates.push_back(update);
+    else
+      llvm::setAtomicSyncScopeID(&instruction, llvm::SyncScope::System);
   }
   llvm::SmallVector<std::unique_ptr<update_table>> tables;
   std::map<std::pair<AtomicRMWInst::BinOp, llvm::Type*>, update_table*> by_kind;

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ProfDataUtils.h>
@@ -330,6 +331,23 @@ class widener {
   llvm::DenseMap<const llvm::PHINode*, looping_guess> guesses_;
 };
 
+// A `__restrict` parameter's scope holds for one call, whose start the output no longer shows.
+void forget_call_scopes(llvm::Function& item, llvm::Function& output) {
+  llvm::SmallPtrSet<const llvm::Metadata*, 8> declared;
+  for (llvm::Instruction& each : llvm::instructions(item))
+    if (const auto* start = llvm::dyn_cast<llvm::NoAliasScopeDeclInst>(&each))
+      declared.insert(start->getScopeList()->getOperand(0).get());
+  for (llvm::Instruction& each : llvm::instructions(output)) {
+    const llvm::MDNode* scopes = each.getMetadata(llvm::LLVMContext::MD_noalias);
+    if (scopes == nullptr) continue;
+    llvm::SmallVector<llvm::Metadata*> kept;
+    for (llvm::Metadata* scope : scopes->operands())
+      if (!declared.contains(scope)) kept.push_back(scope);
+    each.setMetadata(llvm::LLVMContext::MD_noalias,
+                     kept.empty() ? nullptr : llvm::MDNode::get(each.getContext(), kept));
+  }
+}
+
 }  // namespace
 
 void widen(kernel_module& kernel) {
@@ -338,6 +356,7 @@ void widen(kernel_module& kernel) {
   llvm::Function* output = create_successor(kernel, item.getFunctionType());
   output->setAttributes(item.getAttributes());
   widener(item, *output, kernel.request.target).run().report(kernel);
+  forget_call_scopes(item, *output);
   replace_entry(kernel, output);
 }
 
