@@ -323,7 +323,9 @@ TEST_P(access_patterns, lanes_that_set_every_bit_leave_every_bit_set) {
     relaxed<unsigned>(*bits).fetch_or(0xfU << 4 * (item.get_sub_group().get_local_linear_id() % 8));
   });
   queue.wait_and_throw();
-  EXPECT_EQ(*bits, ~0U);
+  const auto sizes = device.get_info<sycl::info::device::sub_group_sizes>();
+  const std::size_t lanes = *std::max_element(sizes.begin(), sizes.end());
+  EXPECT_EQ(*bits, lanes >= 8 ? ~0U : (1U << 4 * lanes) - 1);
 }
 
 SPOKE_TEST_ON_EVERY_DEVICE(access_patterns);

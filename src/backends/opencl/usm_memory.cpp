@@ -31,8 +31,11 @@ class usm_memory final : public memory {
         context_.handle(), owner.id(), nullptr, bytes, largest_type_bytes, &result);
   }
 
+  // Nothing uses the memory, but a driver may count it as used by any kernel that is running. PoCL
+  // does not, and its blocking free crashes if another thread is enqueueing a command.
   void release(void* allocation) noexcept override {
-    clMemBlockingFreeINTEL(context_.handle(), allocation);
+    (context_.devices.front()->is_pocl() ? clMemFreeINTEL : clMemBlockingFreeINTEL)(
+        context_.handle(), allocation);
   }
 
   cl_int copy(cl_command_queue queue, void* to, const void* from, std::size_t bytes,
@@ -92,6 +95,7 @@ class usm_memory final : public memory {
   SPOKE_REQUIRE(clHostMemAllocINTEL);
   SPOKE_REQUIRE(clDeviceMemAllocINTEL);
   SPOKE_REQUIRE(clSharedMemAllocINTEL);
+  SPOKE_REQUIRE(clMemFreeINTEL);
   SPOKE_REQUIRE(clMemBlockingFreeINTEL);
   SPOKE_REQUIRE(clEnqueueMemcpyINTEL);
   SPOKE_REQUIRE(clEnqueueMemFillINTEL);

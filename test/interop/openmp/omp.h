@@ -20,7 +20,12 @@ enum omp_interop_rc_t {
   omp_irc_type_ptr = -4,
   omp_irc_other = -6
 };
-enum omp_interop_fr_t { omp_ifr_cuda = 1, omp_ifr_opencl = 3, omp_ifr_hip = 5, omp_ifr_level_zero = 6 };
+enum omp_interop_fr_t {
+  omp_ifr_cuda = 1,
+  omp_ifr_opencl = 3,
+  omp_ifr_hip = 5,
+  omp_ifr_level_zero = 6
+};
 
 // What an omp_interop_t points to.
 struct stand_in_interop {
