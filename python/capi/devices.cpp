@@ -185,6 +185,9 @@ DPCTLDeviceVectorRef DPCTLDevice_CreateSubDevicesByCounts(DPCTLSyclDeviceRef dev
                                                           size_t count) {
   return guarded([&] {
     const std::span given = array_of(units, count, "units");
+    // SYCL would skip it.
+    if (std::ranges::count(given, 0U) != 0)
+      fail(error_kind::invalid, "a sub-device cannot have 0 compute units.");
     return give_parts<info::partition_property::partition_by_counts>(
         SPOKE_OBJECT(device), std::vector<std::size_t>(given.begin(), given.end()));
   });

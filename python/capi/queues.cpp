@@ -82,6 +82,9 @@ DPCTLSyclContextRef give_context(const std::vector<sycl::device>& devices,
 sycl::property_list queue_properties(int bits) {
   using sycl::property::queue::enable_profiling;
   using sycl::property::queue::in_order;
+  if ((bits & ~(DPCTL_ENABLE_PROFILING | DPCTL_IN_ORDER)) != 0)
+    std::fprintf(stderr, "Spoke: the queue properties %#x have unknown bits, which are ignored\n",
+                 bits);
   const bool profiles = (bits & DPCTL_ENABLE_PROFILING) != 0;
   if ((bits & DPCTL_IN_ORDER) != 0)
     return profiles ? sycl::property_list{in_order(), enable_profiling()}

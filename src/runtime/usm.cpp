@@ -88,7 +88,8 @@ void usm_table::locate(std::span<const std::uintptr_t> addresses, std::span<addr
     if (below == allocations_.end() || addresses[each] > end_of(below)) continue;
     found[each] = {below->first, end_of(below)};
     // The start of one allocation may be the end of another.
-    if (++below != allocations_.end() && end_of(below) == addresses[each])
+    ++below;
+    if (below != allocations_.end() && end_of(below) == addresses[each])
       found[each].first = below->first;
   }
 }

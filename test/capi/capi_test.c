@@ -138,6 +138,8 @@ static void test_device(DPCTLSyclDeviceRef device) {
   CHECK(DPCTLDevice_HasAspect(device, cpu) == DPCTLDevice_IsCPU(device));
   CHECK(DPCTLDevice_HasAspect(device, usm_device_allocations) &&
         !DPCTLDevice_HasAspect(device, host));
+  size_t units[] = {1, 0};
+  CHECK(!DPCTLDevice_CreateSubDevicesByCounts(device, units, 2) && error_has("0 compute units"));
   DPCTLDevice_Delete(again);
   DPCTLDeviceSelector_Delete(selector);
 
