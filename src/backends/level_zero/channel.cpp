@@ -61,13 +61,16 @@ ze_command_list_handle_t channel::open(bool for_barrier) {
     shape.commandQueueGroupOrdinal = device_.facts().compute_ordinal;
     list_ = create<held_list>(submitting, ze.CommandListCreate, context_, device_.handle(), &shape);
   }
-  if (!keeps_order_ && !for_barrier)
+  if (!keeps_order_ && !for_barrier) {
     check(ze.CommandListAppendBarrier(list_.get(), nullptr, 0, nullptr),
           "order a command after the earlier ones");
+    has_stray_barrier_ = !queue_;
+  }
   return list_.get();
 }
 
 std::shared_ptr<void> channel::close() {
+  has_stray_barrier_ = false;
   if (!queue_) return nullptr;
   const auto shape = tagged<ze_fence_desc_t>(ZE_STRUCTURE_TYPE_FENCE_DESC);
   auto fence = create<held_fence>(submitting, ze.FenceCreate, queue_.get(), &shape);

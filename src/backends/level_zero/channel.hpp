@@ -30,12 +30,16 @@ class channel {
   // Starts that command. What it returns, if anything, must be kept until the command has finished.
   std::shared_ptr<void> close();
 
+  // Whether the last command failed after `open` had started a barrier for it.
+  bool has_stray_barrier() const { return has_stray_barrier_; }
+
  private:
   ze_context_handle_t context_;
   const device& device_;
   held_queue queue_;
   held_list list_;  // with a queue, the one that is open
   bool keeps_order_ = false;
+  bool has_stray_barrier_ = false;
 };
 
 }  // namespace spoke::level_zero

@@ -21,7 +21,10 @@ stream::stream(std::unique_ptr<stream_resources> native)
 
 stream::~stream() {
   // The user's own commands must also finish before their list is destroyed.
-  wait(is_shared_ && native_->commands.is_owned() ? cover_foreign_work() : issued_.load());
+  // So must a barrier that no ticket covers.
+  const channel& commands = native_->commands;
+  const bool has_more = commands.is_owned() && (is_shared_ || commands.has_stray_barrier());
+  wait(has_more ? cover_foreign_work() : issued_.load());
   loans_.clear();
   // The next stream gets neither these errors, nor a list that has failed or that the user holds.
   if (take_errors().empty() && !is_shared_) context_.give_back(std::move(native_));
