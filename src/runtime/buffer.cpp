@@ -73,6 +73,15 @@ void end(const buffer_ending& ending) noexcept {
   if (ending.closes_storage) close_storage(ending);
 }
 
+void end_after_users(const buffer_ending& ending) {
+  const std::vector<position> users = [&] {
+    const graph edit;
+    return ending.memory->users();
+  }();
+  const long_wait for_users([&] { return std::ranges::all_of(users, &position::reached); });
+  end(ending);
+}
+
 // A host task that lets go of the last copy may be among the users, and cannot wait for itself.
 // Once it has returned, it waits for no other host task either.
 bool must_end_later(const graph& edit, const storage& memory) {
@@ -106,12 +115,13 @@ buffer::~buffer() {
   }
   if (!ends_later) {
     end(ending_);
+    leave_adopted_contexts_to_user();
     return;
   }
   run_on_host_thread(
       [extension, parent = parent_,
        ending = std::make_shared<buffer_ending>(std::move(ending_))]() mutable {
-        end(*ending);
+        end_after_users(*ending);
         ending.reset();
         parent = {};
         if (extension) graph().end_extension(*extension);

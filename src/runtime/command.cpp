@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 
 #include "runtime/errors.hpp"
 #include "runtime/graph.hpp"
+#include "runtime/host_threads.hpp"
 #include "runtime/trace/trace_file.hpp"
 
 namespace spoke::runtime {
@@ -138,6 +140,8 @@ void command::begin_task() noexcept {
 // The task is destroyed before it counts as finished, so that a wait also covers its captures.
 void command::run_task() noexcept {
   running_task = this;
+  std::optional<long_wait> for_user;
+  if (task) for_user.emplace();
   const std::uint64_t traced_from = task && trace::is_on() ? trace::now() : 0;
   try {
     if (loss_)

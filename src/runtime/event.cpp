@@ -40,6 +40,7 @@ void wait_for_event(event which) {
     if (const lane* owner = lane_of(which)) runtime::require_driver(owner->device().owner);
     if (const command* node = command_of(which)) runtime::graph::refuse_endless_wait(*node);
     as<runtime::timeline>(which.source).wait(which.ticket);
+    runtime::leave_adopted_contexts_to_user();
   });
 }
 

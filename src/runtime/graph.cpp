@@ -140,7 +140,11 @@ void graph::depend_on_stream(command& node, lane& source, ticket point) {
 // One thread for each stream, however many commands wait for it.
 void graph::watch(lane& source) {
   auto& waiting = source.waiting_for_ticket_;
-  for (ticket finished = 0;; source.wait(finished)) {
+  const auto wait = [&](ticket point) {
+    const long_wait for_device([&] { return source.reached(point); });
+    source.wait(point);
+  };
+  for (ticket finished = 0;; wait(finished)) {
     graph edit;
     while (!waiting.empty() && waiting.begin()->first <= finished)
       edit.unblock(*waiting.extract(waiting.begin()).mapped());

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include "runtime/errors.hpp"
 #include "support/fork.hpp"
@@ -23,6 +25,15 @@ constexpr std::size_t usual_limit = 256;
 constexpr std::size_t final_limit = 16384;
 constexpr std::chrono::milliseconds stall{100};
 
+// A destructor of the user's may be waiting for the thread that waits for brief jobs.
+constexpr std::chrono::seconds brief_job_limit{10};
+
+struct running_job {
+  std::size_t origin;  // numbers the jobs that the program posts; those that they post share it
+  const long_wait* wait = nullptr;
+};
+
+thread_local running_job* current_job = nullptr;
 thread_local bool is_pool_thread = false;
 thread_local bool in_job_to_finish = false;
 
@@ -30,7 +41,8 @@ class thread_pool {
  public:
   void post(std::function<void()> function, at_exit duty) {
     std::unique_lock lock(mutex_);
-    jobs_.push_back({std::move(function), duty});
+    jobs_.push_back(
+        {std::move(function), duty, current_job != nullptr ? current_job->origin : ++origins_});
     if (duty == at_exit::finish) ++to_finish_;
     provide_thread();
     while (threads_ == 0 && !jobs_.empty()) run_next(lock);
@@ -42,10 +54,30 @@ class thread_pool {
                               [&] { return to_finish_ <= (in_job_to_finish ? 1U : 0U); });
   }
 
+  void finish_brief() {
+    std::unique_lock lock(mutex_);
+    const std::size_t newest = origins_;
+    const auto is_queued = [&](const job& each) { return each.origin <= newest; };
+    const auto is_brief = [&](const running_job* each) {
+      return each->origin <= newest && (each->wait == nullptr || !each->wait->goes_on());
+    };
+    job_paused_.wait_for(lock, brief_job_limit, [&] {
+      return std::ranges::none_of(jobs_, is_queued) && std::ranges::none_of(running_, is_brief);
+    });
+  }
+
+  const long_wait* exchange_wait(const long_wait* wait) {
+    if (current_job == nullptr) return nullptr;
+    const std::lock_guard lock(mutex_);
+    job_paused_.notify_all();
+    return std::exchange(current_job->wait, wait);
+  }
+
  private:
   struct job {
     std::function<void()> function;
     at_exit duty;
+    std::size_t origin;
   };
 
   // One free thread is enough: when it takes a job it provides the next. A burst of short jobs
@@ -89,7 +121,9 @@ class thread_pool {
     std::construct_at(&mutex_);
     std::construct_at(&posted_);
     std::construct_at(&finished_);
+    std::construct_at(&job_paused_);
     std::construct_at(&jobs_);
+    std::construct_at(&running_);
     threads_ = is_pool_thread ? 1 : 0;
     to_finish_ = in_job_to_finish ? 1 : 0;
     free_ = 0;
@@ -114,6 +148,9 @@ class thread_pool {
     jobs_.pop_front();
     ++jobs_started_;
     provide_thread();
+    running_job self{next.origin};
+    running_job* const outer = std::exchange(current_job, &self);
+    running_.push_back(&self);
     lock.unlock();
     in_job_to_finish = next.duty == at_exit::finish;
     try {
@@ -124,13 +161,19 @@ class thread_pool {
     next.function = nullptr;
     in_job_to_finish = false;
     lock.lock();
+    current_job = outer;
+    std::erase(running_, &self);
+    job_paused_.notify_all();
     if (next.duty == at_exit::finish && --to_finish_ <= 1) finished_.notify_all();
   }
 
   std::mutex mutex_;
   std::condition_variable posted_;
   std::condition_variable finished_;
+  std::condition_variable job_paused_;  // or ended
   std::deque<job> jobs_;
+  std::vector<running_job*> running_;
+  std::size_t origins_ = 0;
   std::size_t threads_ = 0;
   std::size_t free_ = 0;
   std::size_t to_finish_ = 0;
@@ -152,5 +195,14 @@ void run_on_host_thread(std::function<void()> job, at_exit duty) {
 }
 
 bool finish_host_jobs(std::chrono::milliseconds patience) { return the_pool().finish(patience); }
+
+long_wait::long_wait(std::function<bool()> is_over)
+    : is_over_(std::move(is_over)), outer_(the_pool().exchange_wait(this)) {}
+
+long_wait::~long_wait() { the_pool().exchange_wait(outer_); }
+
+void finish_brief_jobs() {
+  if (current_job == nullptr) the_pool().finish_brief();
+}
 
 }  // namespace spoke::runtime

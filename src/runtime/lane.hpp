@@ -60,6 +60,7 @@ class lane final : public timeline {
 
   // Whether a command or host task of the queue has yet to enter the stream or to finish.
   bool holds_commands() const { return held_count_.load(std::memory_order_acquire) != 0; }
+  bool is_idle() { return !holds_commands() && reached(last_ticket()); }
   bool holds_barrier() const { return held_barrier_.load(std::memory_order_acquire) != nullptr; }
 
   // Checks the launch and finds its code. An empty launch is no work. Given `accessors`, the

@@ -26,6 +26,7 @@ struct queue final : object_with_properties {
   ~queue() override {
     try {
       work->abandon();
+      leave_adopted_contexts_to_user();
       if (work->references.load(std::memory_order_acquire) == 1) work->wait_for_device();
       work->report_last_errors();
     } catch (...) {
@@ -78,10 +79,7 @@ void wait_for_queue(object* queue) {
 }
 
 bool is_queue_empty(object* queue) {
-  return at_boundary([&] {
-    runtime::lane& work = lane_of(queue);
-    return !work.holds_commands() && work.reached(work.last_ticket());
-  });
+  return at_boundary([&] { return lane_of(queue).is_idle(); });
 }
 
 void report_errors_of_queue(object* queue) {

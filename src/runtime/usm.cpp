@@ -128,7 +128,10 @@ void usm_table::release_retired() {
       releasing_retired_ = !batch.empty();
     }
     if (batch.empty()) return;
-    for (const ref<lane>& user : lane::all_of(&owner_)) user->wait_for_all();
+    for (const ref<lane>& user : lane::all_of(&owner_)) {
+      const long_wait for_queue([&] { return user->is_idle(); });
+      user->wait_for_all();
+    }
     for (const allocation& unused : batch) release(unused);
   }
 }

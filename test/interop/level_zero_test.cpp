@@ -160,6 +160,38 @@ TEST_F(level_zero_interop, a_buffer_is_the_users_memory_in_a_host_task) {
   EXPECT_EQ(contents(), (ints{2, 9}));
 }
 
+// The handler goes with the context. Host tasks and deferred frees put both in other threads'
+// hands.
+TEST_F(level_zero_interop, nothing_holds_a_context_once_its_objects_are_gone) {
+  const auto held_by_handler = std::make_shared<int>();
+  for (int round = 0; round < 90; ++round) {
+    sycl::event last;
+    {
+      sycl::queue queue(sycl::make_context<level_zero>({context, {sycl_device()}},
+                                                       [held_by_handler](sycl::exception_list) {}),
+                        sycl_device());
+      sycl::buffer<int> buffer(2);
+      void* const unused = sycl::malloc_device(8, queue);
+      queue.submit([&](sycl::handler& commands) {
+        commands.fill(sycl::accessor(buffer, commands, sycl::write_only), round);
+      });
+      last = queue.submit([&](sycl::handler& commands) {
+        commands.host_task([values = sycl::accessor(buffer, commands, sycl::read_only_host_task),
+                            round] { EXPECT_EQ(values[1], round); });
+      });
+      if (round % 3 == 0) sycl::free(unused, queue);
+      if (round % 3 != 2) {
+        queue.wait();
+        last = {};
+      }
+      if (round % 3 != 0) sycl::free(unused, queue);
+    }
+    last.wait();
+    last = {};
+    ASSERT_EQ(held_by_handler.use_count(), 1) << "in round " << round;
+  }
+}
+
 TEST_F(level_zero_interop, modules_and_kernels_are_kept_or_transferred) {
   std::ifstream file(SPOKE_TEST_MODULE, std::ios::binary);
   const std::vector<std::uint8_t> code(std::istreambuf_iterator<char>(file), {});
