@@ -4,6 +4,7 @@
 #include <cstring>
 #include <memory>
 
+#include "runtime/adopted_handles.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/host_threads.hpp"
 
@@ -115,7 +116,7 @@ buffer::~buffer() {
   }
   if (!ends_later) {
     end(ending_);
-    leave_adopted_contexts_to_user();
+    leave_handles_to_user();
     return;
   }
   run_on_host_thread(

@@ -4,14 +4,11 @@
 
 #include "runtime/errors.hpp"
 #include "runtime/forked_child.hpp"
-#include "runtime/host_threads.hpp"
 #include "runtime/interop/backends.hpp"
 #include "runtime/release_at_exit.hpp"
 
 namespace spoke::runtime {
 namespace {
-
-std::atomic<std::size_t> adopted_contexts{0};
 
 std::vector<abi::device*> distinct_members(abi::list<abi::device*> devices) {
   if (devices.count == 0)
@@ -46,17 +43,11 @@ context::context(abi::list<abi::device*> devices, user_function on_errors,
                  const abi::properties& values, const backend::foreign* adopted)
     : object_with_properties(values),
       devices_(distinct_members(devices)),
-      is_adopted_(adopted != nullptr),
       on_errors_(std::move(on_errors)),
       native_(create_native(devices_, adopted)),
       usm_(*this) {
   for (abi::device* device : devices_)
     kernels_.push_back(std::make_unique<kernel_table>(*native_, device->native));
-  if (is_adopted_) ++adopted_contexts;
-}
-
-context::~context() {
-  if (is_adopted_) --adopted_contexts;
 }
 
 kernel_table& context::kernels(const abi::device& device) const {
@@ -79,10 +70,6 @@ std::size_t context::index_of(const abi::device& device) const {
        "'{}' is not one of the context's devices, nor a sub-device of one. Use a context that was "
        "made with it.",
        device.info.name);
-}
-
-void leave_adopted_contexts_to_user() {
-  if (adopted_contexts.load(std::memory_order_relaxed) != 0) finish_brief_jobs();
 }
 
 }  // namespace spoke::runtime

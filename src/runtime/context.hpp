@@ -20,7 +20,6 @@ class context final : public object_with_properties {
  public:
   context(abi::list<abi::device*> devices, user_function on_errors, const abi::properties& values,
           const backend::foreign* adopted = nullptr);
-  ~context() override;
 
   const std::vector<abi::device*>& devices() const { return devices_; }
   backend::context& native() const { return *native_; }
@@ -37,7 +36,6 @@ class context final : public object_with_properties {
   void recover_from_fork();
 
   std::vector<abi::device*> devices_;
-  bool is_adopted_;
   user_function on_errors_;
   std::unique_ptr<backend::context> native_;
   std::vector<std::unique_ptr<kernel_table>> kernels_;
@@ -45,9 +43,5 @@ class context final : public object_with_properties {
   device_variables variables_{*native_};
   fork_hook forked_{[this] { recover_from_fork(); }};
 };
-
-// The user may destroy a native context once its work has finished and its SYCL objects are gone,
-// so no host thread may be the last to hold it. Call this before such an object can go.
-void leave_adopted_contexts_to_user();
 
 }  // namespace spoke::runtime

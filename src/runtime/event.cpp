@@ -1,4 +1,5 @@
 // An event is a position in a lane, or a command.
+#include "runtime/adopted_handles.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/forked_child.hpp"
 #include "runtime/graph.hpp"
@@ -40,7 +41,7 @@ void wait_for_event(event which) {
     if (const lane* owner = lane_of(which)) runtime::require_driver(owner->device().owner);
     if (const command* node = command_of(which)) runtime::graph::refuse_endless_wait(*node);
     as<runtime::timeline>(which.source).wait(which.ticket);
-    runtime::leave_adopted_contexts_to_user();
+    runtime::leave_handles_to_user();
   });
 }
 

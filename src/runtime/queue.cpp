@@ -1,6 +1,7 @@
 // The queue that the user holds, in front of its lane.
 #include "runtime/queue.hpp"
 
+#include "runtime/adopted_handles.hpp"
 #include "runtime/command_group.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/forked_child.hpp"
@@ -26,7 +27,7 @@ struct queue final : object_with_properties {
   ~queue() override {
     try {
       work->abandon();
-      leave_adopted_contexts_to_user();
+      leave_handles_to_user();
       if (work->references.load(std::memory_order_acquire) == 1) work->wait_for_device();
       work->report_last_errors();
     } catch (...) {
@@ -75,6 +76,7 @@ void wait_for_queue(object* queue) {
     if (work.is_shared()) work.cover_foreign_work();
     work.wait_for_all();
     if (work.has_kept_code()) runtime::graph::wait_for_kept_code(work);
+    runtime::leave_handles_to_user();
   });
 }
 

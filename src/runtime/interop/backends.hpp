@@ -8,6 +8,7 @@
 #include <sycl/abi/interop.hpp>
 
 #include "backend/interop.hpp"
+#include "runtime/adopted_handles.hpp"
 #include "runtime/context.hpp"
 
 namespace spoke::runtime {
@@ -27,6 +28,7 @@ backend::context_interop& interop_of(const context& owner);
 context& target_context(std::uint32_t backend, abi::object* passed);
 
 inline backend::foreign to_backend(const abi::foreign& passed) {
+  has_adopted_handles.store(true, std::memory_order_relaxed);
   return {passed.value, passed.is_owned};
 }
 
