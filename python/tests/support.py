@@ -21,6 +21,12 @@ def kernel_on(queue, name):
     return program_on(queue).get_sycl_kernel(name)
 
 
+def scale_from_spirv(queue):
+    command = ["spirv-as", "--target-env", "spv1.0", HERE / "scale.spvasm", "-o", "-"]
+    words = subprocess.run(command, capture_output=True, check=True).stdout
+    return spoke.program.create_program_from_spirv(queue, words).get_sycl_kernel("scale")
+
+
 def to_device(queue, array):
     memory = spoke.memory.MemoryUSMDevice(array.nbytes, queue=queue)
     memory.copy_from_host(array)

@@ -1,10 +1,9 @@
 import ctypes
 import random
-import subprocess
 
 import numpy as np
 import pytest
-from support import HERE, OnlyDLPack, kernel_on, program_on, to_device, to_host
+from support import OnlyDLPack, kernel_on, program_on, scale_from_spirv, to_device, to_host
 
 import spoke
 from spoke.program import create_program_from_source, create_program_from_spirv
@@ -81,9 +80,7 @@ def test_structures_vectors_and_null_pointers(queue):
 
 
 def test_spirv_runs(queue):
-    command = ["spirv-as", "--target-env", "spv1.0", HERE / "scale.spvasm", "-o", "-"]
-    words = subprocess.run(command, capture_output=True, check=True).stdout
-    kernel = create_program_from_spirv(queue, words).get_sycl_kernel("scale")
+    kernel = scale_from_spirv(queue)
     data = to_device(queue, np.arange(100, dtype="f4"))
     queue.submit(kernel, [data, 0.5], [100])
     assert np.array_equal(to_host(data, "f4"), np.arange(100) / 2)

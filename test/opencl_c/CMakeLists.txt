@@ -1,4 +1,5 @@
 set(kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
+file(CREATE_LINK ${kernels} ${CMAKE_CURRENT_BINARY_DIR}/kernels SYMBOLIC)
 find_program(SPOKE_TEST_SPIRV_ASSEMBLER spirv-as REQUIRED)
 add_custom_command(OUTPUT handwritten.spv
   COMMAND ${SPOKE_TEST_SPIRV_ASSEMBLER} --target-env spv1.0 ${kernels}/handwritten.spvasm -o handwritten.spv
@@ -37,8 +38,7 @@ spoke_add_unit_test(importer_test importer_test.cpp LIBRARIES spoke_compiler spo
 target_compile_definitions(importer_test PRIVATE IMPORTER="$<TARGET_FILE:spoke_import>"
   CLANG="${SPOKE_CLANG}" ASSEMBLER="${SPOKE_TEST_SPIRV_ASSEMBLER}")
 foreach(test opencl_kernels_test importer_test)
-  target_compile_definitions(${test} PRIVATE KERNELS="${kernels}"
-    MODULES="${CMAKE_CURRENT_BINARY_DIR}" TRANSLATOR="${translator}")
+  target_compile_definitions(${test} PRIVATE TRANSLATOR="${translator}")
   add_dependencies(${test} opencl_c_modules spoke_import)
 endforeach()
 

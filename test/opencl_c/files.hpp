@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -16,14 +17,22 @@ inline std::string contents_of(const std::string& path) {
   return *bytes;
 }
 
+// Found from the program, so that scripts/pack can carry them to another machine.
+inline const std::string modules =
+    std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../opencl_c";
+inline const std::string kernels = modules + "/kernels";
+
 inline std::string kernel_source(const std::string& file) {
-  return contents_of(KERNELS "/" + file);
+  return contents_of(kernels + "/" + file);
 }
-inline std::string made_module(const std::string& file) { return contents_of(MODULES "/" + file); }
+inline std::string made_module(const std::string& file) {
+  return contents_of(modules + "/" + file);
+}
 
 // Empty if scripts/install-test-drivers could not install it. Then no SPIR-V was made from OpenCL
-// C.
-inline const std::string translator = TRANSLATOR;
+// C. Where the tests were packed for another machine, Spoke's own reader stands in for it.
+inline const std::string translator =
+    std::string(TRANSLATOR).empty() || std::filesystem::exists(TRANSLATOR) ? TRANSLATOR : "none";
 
 inline void read_spirv_with(const std::string& choice) {
   setenv("SPOKE_SPIRV_TRANSLATOR", choice.c_str(), 1);

@@ -28,8 +28,8 @@ std::string output_of(const std::vector<std::string>& command, const std::string
 
 std::string compiled(const std::string& opencl_c) {
   return output_of(
-      {CLANG, "-x", "cl", "--target=spir64", "-cl-std=CL3.0", "-cl-kernel-arg-info", "-I", KERNELS,
-       "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-c", "-o", "-", "-"},
+      {CLANG, "-x", "cl", "--target=spir64", "-cl-std=CL3.0", "-cl-kernel-arg-info", "-I",
+       test::kernels, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-c", "-o", "-", "-"},
       opencl_c);
 }
 

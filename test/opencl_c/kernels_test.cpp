@@ -39,7 +39,7 @@ class opencl_kernels : public test::on_every_device {
   }
 
   executable from_opencl_c(const std::string& name) {
-    return from_text(language::opencl, name + ".cl", "-cl-std=CL3.0 -I \"" KERNELS "\"");
+    return from_text(language::opencl, name + ".cl", "-cl-std=CL3.0 -I \"" + test::kernels + '"');
   }
 
   executable from_spirv(const std::string& file, const std::string& reader) {
