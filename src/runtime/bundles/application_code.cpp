@@ -7,15 +7,13 @@
 
 #include "runtime/bundles/kernel_signature.hpp"
 #include "runtime/context.hpp"
+#include "runtime/kernels/kernel_request.hpp"
 #include "runtime/kernels/linkage.hpp"
+#include "support/arithmetic.hpp"
 #include "support/error.hpp"
 
 namespace spoke::runtime {
 namespace {
-
-std::uint64_t divide_up(std::uint64_t count, std::uint64_t size) {
-  return (count + size - 1) / size;
-}
 
 // 0 if any size will do.
 std::uint64_t required_group_size(const abi::kernel& entry) {
@@ -57,9 +55,8 @@ class application_code final : public kernel_code {
   std::uint64_t number(abi::device& device, abi::kernel_fact fact) const override {
     using enum abi::kernel_fact;
     const abi::kernel& entry = entry_();
-    const std::uint64_t sub_group_size = entry.required_sub_group_size != 0
-                                             ? entry.required_sub_group_size
-                                             : device.info.default_sub_group_size;
+    const std::uint64_t sub_group_size =
+        sub_group_size_of(entry, device.info.default_sub_group_size);
     switch (fact) {
       case max_group_size:
         return largest_group(device);
@@ -121,8 +118,9 @@ class application_code final : public kernel_code {
  private:
   const loaded_kernel& loaded(abi::device& device) const {
     const abi::kernel& entry = entry_();
-    return owner_.kernels(device).find_general(
-        entry, linkage(entry, &values_, entry.closure_size > device.info.max_closure_bytes));
+    const bool is_large =
+        is_too_large(entry, program_of(entry)->variables.size(), device.info.max_closure_bytes);
+    return owner_.kernels(device).find_general(entry, linkage(entry, &values_, is_large));
   }
 
   // Only a driver that compiles SPIR-V sets limits of its own, so no other needs the code.

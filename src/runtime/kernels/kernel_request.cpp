@@ -27,8 +27,7 @@ compile_request request_for(const abi::kernel& kernel, const kernel_identity& id
           .source_name = kernel.source_name,
           .closure_size = identity.closure_size,
           .closure_alignment = identity.closure_alignment,
-          .sub_group_size = kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size
-                                                                : default_sub_group_size,
+          .sub_group_size = sub_group_size_of(kernel, default_sub_group_size),
           .variant = variant,
           .target = target};
 }

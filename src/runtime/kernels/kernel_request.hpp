@@ -18,6 +18,10 @@ inline kernel_identity identity_of(const abi::kernel& kernel) {
 
 kernel_identity identity_of(const abi::kernel& kernel, const linkage& linked);
 
+inline std::uint32_t sub_group_size_of(const abi::kernel& kernel, std::uint32_t device_default) {
+  return kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device_default;
+}
+
 compile_request request_for(const abi::kernel& kernel, const kernel_identity& identity,
                             const kernel_variant& variant, const compile_target& target,
                             std::uint32_t default_sub_group_size);
