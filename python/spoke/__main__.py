@@ -4,6 +4,7 @@ import argparse
 import os
 import warnings
 
+from . import __version__
 from ._installation import PREFIX, get_include, run_program
 from ._sycl_platform import lsplatform
 
@@ -32,6 +33,7 @@ def main() -> None:
         )
     for name, (text, _) in _LOCATIONS.items():
         parser.add_argument(name, dest="asked", action="append_const", const=name, help=text)
+    parser.add_argument("--version", action="version", version=f"spoke {__version__}")
     options = parser.parse_args()
 
     if options.levels:

@@ -141,3 +141,4 @@ def test_the_module_explains_devices_and_finds_the_headers(monkeypatch):
     explanation = run_module()
     assert "[native_cpu:cpu]" in explanation and "opencl" in explanation
     assert Path(run_module("--include-dir").strip(), "sycl/sycl.hpp").is_file()
+    assert run_module("--version").split() == ["spoke", spoke.__version__]
