@@ -1,5 +1,6 @@
 add_library(spoke_driver_parts STATIC command_line.cpp dpcpp_options.cpp header_store.cpp
-  precompiled_header.cpp preprocess.cpp response_files.cpp source_prologue.cpp toolchain.cpp)
+  precompiled_header.cpp preprocess.cpp processes.cpp response_files.cpp source_prologue.cpp
+  toolchain.cpp)
 target_include_directories(spoke_driver_parts PUBLIC ${PROJECT_SOURCE_DIR}/cli)
 target_compile_definitions(spoke_driver_parts PRIVATE SPOKE_CLANG="${SPOKE_CLANG}")
 target_link_libraries(spoke_driver_parts PUBLIC spoke_support)

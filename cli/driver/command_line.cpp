@@ -8,6 +8,7 @@
 #include "driver/dpcpp_options.hpp"
 #include "driver/response_files.hpp"
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace spoke::driver {
 namespace {
@@ -115,10 +116,7 @@ command_line empty_device_object(const command_line& asked) {
 }  // namespace
 
 bool argument::matches(std::initializer_list<std::string_view> patterns) const {
-  return std::ranges::any_of(patterns, [&](std::string_view pattern) {
-    return pattern.ends_with('*') ? text.starts_with(pattern.substr(0, pattern.size() - 1))
-                                  : text == pattern;
-  });
+  return spoke::matches(text, patterns);
 }
 
 bool command_line::has(std::initializer_list<std::string_view> patterns) const {

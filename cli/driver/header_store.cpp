@@ -12,7 +12,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "driver/toolchain.hpp"
+#include "driver/processes.hpp"
 #include "support/files.hpp"
 
 // An entry is KEY.pch and KEY.stamps. The stamps file holds the recipe, then a line for the header

@@ -6,6 +6,7 @@
 #include "driver/command_line.hpp"
 #include "driver/precompiled_header.hpp"
 #include "driver/preprocess.hpp"
+#include "driver/processes.hpp"
 #include "driver/toolchain.hpp"
 
 namespace spoke::driver {

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <set>
 
+#include "driver/processes.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 

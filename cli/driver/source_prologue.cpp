@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/words.hpp"
+
 namespace spoke::driver {
 namespace {
 
@@ -46,7 +48,7 @@ bool joins_lines(std::string_view comment) {
 
 std::optional<std::vector<std::string>> headers_before_sycl(std::string_view source) {
   std::vector<std::string> headers;
-  consume(source, "\xEF\xBB\xBF");
+  source = without_byte_order_mark(source);
   const std::string_view whole = source;
   while (true) {
     skip_any_of(source, " \t\r\n");

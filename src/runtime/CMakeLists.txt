@@ -7,17 +7,16 @@ target_link_libraries(spoke_planning PUBLIC spoke_support)
 # Without the backends, so that tests can supply their own.
 add_library(spoke_runtime OBJECT
   accessor.cpp buffer.cpp closure_memory.cpp command.cpp command_group.cpp context.cpp
-  device_variables.cpp hardware_facts.cpp
-  device_facts.cpp discovery.cpp errors.cpp event.cpp exit_rescue.cpp forked_child.cpp
-  library_unloading.cpp graph.cpp host_threads.cpp
-  lane.cpp memory_command.cpp pixels.cpp queue.cpp release_at_exit.cpp selection.cpp storage.cpp
+  device_facts.cpp device_variables.cpp discovery.cpp errors.cpp event.cpp exit_rescue.cpp
+  forked_child.cpp graph.cpp hardware_facts.cpp host_threads.cpp lane.cpp library_unloading.cpp
+  memory_command.cpp pixels.cpp queue.cpp release_at_exit.cpp selection.cpp storage.cpp
   stream_logs.cpp stream_text.cpp sub_devices.cpp user_mutex.cpp usm.cpp
-  trace/stream_trace.cpp
   bundles/application_code.cpp bundles/application_kernels.cpp bundles/bundle.cpp
-  bundles/kernel_setup.cpp bundles/make_bundles.cpp
+  bundles/kernel_setup.cpp bundles/kernel_signature.cpp bundles/make_bundles.cpp
   interop/backends.cpp interop/buffers.cpp interop/devices.cpp interop/foreign_events.cpp
   interop/host_task.cpp interop/native_image.cpp interop/native_storage.cpp interop/openmp.cpp
-  interop/peers.cpp interop/programs.cpp interop/queues.cpp interop/shared_lane.cpp)
+  interop/peers.cpp interop/programs.cpp interop/queues.cpp interop/shared_lane.cpp
+  trace/stream_trace.cpp)
 target_link_libraries(spoke_runtime PUBLIC spoke_planning)
 
 add_library(spoke SHARED backends.cpp opencl_errors.cpp prepare_kernels.cpp static_guards.cpp)

@@ -1,13 +1,13 @@
 #include "runtime/command.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 
 #include "runtime/errors.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/trace/trace_file.hpp"
+#include "support/host_clock.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -15,17 +15,13 @@ namespace {
 thread_local const command* running_task = nullptr;
 thread_local bool in_task_destructor = false;
 
-std::uint64_t now() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 }  // namespace
 
 command::command(kind what, lane* owner) : lane_(owner), kind_(what) {
   if (what == kind::host_access) thread_ = std::this_thread::get_id();
   if (owner != nullptr && owner->profiles()) {
     profile_ = std::make_unique<profile>();
-    profile_->submitted = now();
+    profile_->submitted = host_nanoseconds();
   }
 }
 
@@ -133,7 +129,7 @@ ticket command::issue_native_work() {
 }
 
 void command::begin_task() noexcept {
-  if (profile_) profile_->started = now();
+  if (profile_) profile_->started = host_nanoseconds();
   stage_.store(stage::running, std::memory_order_release);
 }
 
@@ -142,7 +138,7 @@ void command::run_task() noexcept {
   running_task = this;
   std::optional<long_wait> for_user;
   if (task) for_user.emplace();
-  const std::uint64_t traced_from = task && trace::is_on() ? trace::now() : 0;
+  const std::uint64_t traced_from = task && trace::is_on() ? host_nanoseconds() : 0;
   try {
     if (loss_)
       report_loss();
@@ -152,7 +148,7 @@ void command::run_task() noexcept {
     lane_->add_error(std::current_exception());
   }
   if (traced_from != 0) trace::add({"host task", "host task", traced_from});
-  if (profile_) profile_->ended = now();
+  if (profile_) profile_->ended = host_nanoseconds();
   in_task_destructor = true;
   task = {};
   kept = {};

@@ -47,8 +47,6 @@ registry& the_registry() {
   return instance;
 }
 
-extent to_extent(const std::size_t (&sizes)[3]) { return {sizes[0], sizes[1], sizes[2]}; }
-
 }  // namespace
 
 lane::lane(context& owner, abi::device& target, user_function on_errors,
@@ -99,10 +97,9 @@ std::vector<ref<lane>> lane::all_of(const context* owner) {
 
 const loaded_kernel& lane::code_for(const abi::kernel& kernel, const abi::launch& launch,
                                     const constant_values* values, bool closure_by_address) const {
-  const abi::kernel_details* details = details_of(kernel);
-  const abi::requirements needs = details != nullptr ? details->needs : abi::requirements{};
-  if (needs.import_count == 0 && needs.constant_count == 0 && !closure_by_address) [[likely]] {
-    check_aspects(kernel, needs.aspects & ~aspects_, device_.info);
+  if (is_self_contained(kernel) && !closure_by_address) [[likely]] {
+    if (const abi::kernel_details* details = details_of(kernel))
+      check_aspects(kernel, details->needs.aspects & ~aspects_, device_.info);
     return kernels_.find(kernel, launch);
   }
   const linkage linked(kernel, values, closure_by_address);
@@ -130,8 +127,8 @@ device_work lane::prepare(const abi::kernel& kernel, abi::launch launch, const v
   check_private_memory(kernel, launch, device_.info, loaded.properties);
   backend::launch work{.code = loaded.code.get(),
                        .closure = {static_cast<const std::byte*>(closure), kernel.closure_size},
-                       .global_size = to_extent(launch.global_size),
-                       .local_size = to_extent(launch.local_size),
+                       .global_size = std::to_array(launch.global_size),
+                       .local_size = std::to_array(launch.local_size),
                        .local_memory_bytes = launch.local_memory_bytes,
                        .scratch_bytes = launch.scratch_bytes,
                        .results = std::to_array(launch.results)};

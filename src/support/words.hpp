@@ -1,7 +1,9 @@
-// Splits a list of options as a shell would, but expands nothing.
+// Options as people write them: split as a shell would, with nothing expanded, and then recognised.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +14,14 @@ namespace spoke {
 inline std::string_view without_byte_order_mark(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   return text;
+}
+
+// A pattern that ends in '*' matches any ending.
+inline bool matches(std::string_view word, std::initializer_list<std::string_view> patterns) {
+  return std::ranges::any_of(patterns, [&](std::string_view pattern) {
+    return pattern.ends_with('*') ? word.starts_with(pattern.substr(0, pattern.size() - 1))
+                                  : word == pattern;
+  });
 }
 
 struct split_text {

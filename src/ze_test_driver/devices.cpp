@@ -1,10 +1,10 @@
 // Starting the driver, and all that it says about itself and its devices.
 #include "ze_test_driver/devices.hpp"
 
-#include <chrono>
 #include <cstring>
 
 #include "backends/level_zero/newer_api.hpp"
+#include "support/host_clock.hpp"
 #include "support/settings.hpp"
 #include "ze_test_driver/executor.hpp"
 
@@ -268,10 +268,6 @@ ze_result_t get_link(ze_device_handle_t handle, ze_device_handle_t peer,
 ze_result_t get_status(ze_device_handle_t handle) {
   get<device>(handle);
   return shared().is_lost ? ZE_RESULT_ERROR_DEVICE_LOST : ZE_RESULT_SUCCESS;
-}
-
-std::uint64_t host_nanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 ze_result_t get_timestamps(ze_device_handle_t handle, std::uint64_t* host, std::uint64_t* ticks) {

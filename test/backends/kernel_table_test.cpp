@@ -11,6 +11,7 @@
 
 #include "backends/fixtures.hpp"
 #include "backends/launcher.hpp"
+#include "runtime/kernels/build_identity.hpp"
 #include "runtime/kernels/code_store.hpp"
 #include "support/cache_directory.hpp"
 #include "support/files.hpp"
@@ -61,7 +62,7 @@ TEST_F(cache, serves_a_copied_installation_without_loading_its_compiler) {
 
 TEST_F(cache, does_not_serve_another_build_of_the_compiler) {
   std::string library = *read_file(fake_compiler());
-  const std::string id = *compiler_library(fake_compiler()).identity();
+  const std::string id = *build_identity(fake_compiler());
   library.at(library.find(id)) ^= 1;
   write_file(folder.path / "rebuilt.so", library);
   EXPECT_NE(get(request_for("code"), folder.path / "rebuilt.so").file, get().file);

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cstring>
 #include <functional>
 
 #include "backends/cpu/cached_bytes.hpp"
 #include "backends/cpu/threads.hpp"
 #include "support/debugging.hpp"
+#include "support/host_clock.hpp"
 
 namespace spoke::cpu {
 namespace {
@@ -122,9 +122,6 @@ void fill_command::run(std::uint64_t first, std::uint64_t last) noexcept {
   }
 }
 
-void stamp_command::execute(timeline&) {
-  const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
-  *nanoseconds_ = static_cast<std::uint64_t>(now.count());
-}
+void stamp_command::execute(timeline&) { *nanoseconds_ = host_nanoseconds(); }
 
 }  // namespace spoke::cpu

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/arithmetic.hpp"
+
 namespace spoke::cpu {
 namespace {
 
@@ -14,10 +16,6 @@ constexpr std::uint64_t cost_worth_a_piece = 8192;
 // uneven the units are, and a part still takes only some sixty pieces.
 constexpr std::uint64_t piece_fraction = 16;
 constexpr std::uint64_t smallest_piece_fraction = 256;
-
-std::uint64_t divide_up(std::uint64_t value, std::uint64_t by) {
-  return value / by + (value % by != 0 ? 1 : 0);
-}
 
 }  // namespace
 

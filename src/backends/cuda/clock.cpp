@@ -1,19 +1,16 @@
 #include "backends/cuda/clock.hpp"
 
-#include <chrono>
 #include <cmath>
 #include <limits>
 #include <utility>
+
+#include "support/host_clock.hpp"
 
 namespace spoke::cuda {
 namespace {
 
 constexpr std::string_view action = "read the GPU's clock";
 constexpr std::uint64_t anchor_lifetime_ns = 500'000'000;
-
-std::uint64_t host_nanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 unique_event record(context_handle context, stream_handle stream) {
   unique_event event = create_event(context, event_with_timing);

@@ -1,6 +1,7 @@
 #include "backends/cuda/context.hpp"
 
 #include <limits>
+#include <mutex>
 
 #include "backends/cuda/kernel.hpp"
 #include "backends/cuda/own_allocations.hpp"
@@ -74,18 +75,14 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
   const context_scope scope(place.context());
   void* memory = nullptr;
   const std::size_t gap = gets_page ? 0 : gap_after(bytes);
-  std::size_t space = bytes + padding + gap;
+  const std::size_t space = bytes + padding + gap;
   status result = allocate_natively(&memory, kind, space);
   if (result == status::out_of_memory && freed_.drain())
     result = allocate_natively(&memory, kind, space);
   if (result == status::out_of_memory || result == status::invalid_value) return nullptr;
   check(result, "allocate memory for the GPU");
 
-  void* aligned = memory;
-  if (padding != 0 && std::align(alignment, bytes, aligned, space) != memory) {
-    const std::scoped_lock lock(mutex_);
-    padded_.emplace(aligned, memory);
-  }
+  void* const aligned = padded_.align(memory, bytes, padding, alignment);
   if (gets_page) results_.add(aligned);
   note_own_allocation(memory, bytes + padding, gap);
   return aligned;
@@ -96,10 +93,7 @@ void context::release(backend::device* owner, memory_kind kind, void* memory,
   const context_handle place = resources_for(owner).context();
   const context_scope scope(place);
   results_.remove(memory);
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto entry = padded_.extract(memory)) memory = entry.mapped();
-  }
+  memory = padded_.forget(memory);
   // As the driver's own free does, it waits for work that other libraries have started.
   if (kind == memory_kind::device && !is_adopted_ && bytes <= block_pool::max_block_bytes &&
       driver.wait_for_context() == status::success)

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <deque>
-#include <mutex>
-#include <unordered_map>
 
 #include "backend/interop.hpp"
+#include "backend/padded_allocations.hpp"
 #include "backends/cuda/block_pool.hpp"
 #include "backends/cuda/stream_resources.hpp"
 
@@ -41,8 +40,7 @@ class context final : public backend::context, public backend::context_interop {
   result_pages results_;
   std::deque<device_resources> devices_;
   block_pool freed_;
-  std::mutex mutex_;
-  std::unordered_map<void*, void*> padded_;  // from an aligned address to the driver's
+  backend::padded_allocations padded_;
 };
 
 }  // namespace spoke::cuda

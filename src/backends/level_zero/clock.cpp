@@ -1,18 +1,15 @@
 #include "backends/level_zero/clock.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
+
+#include "support/host_clock.hpp"
 
 namespace spoke::level_zero {
 namespace {
 
 constexpr std::string_view action = "read the device's clock";
 constexpr std::uint64_t idle_anchor_lifetime_ns = 500'000'000;
-
-std::uint64_t host_nanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 // The driver's host clock may not be the steady one, so that is read around the call instead.
 stream_clock::reading compare_clocks(const device& owner) {

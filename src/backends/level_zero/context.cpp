@@ -38,14 +38,8 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
   const std::size_t padding = alignment - std::min(alignment, max_native_alignment);
   if (bytes > limit || padding > limit - bytes) return nullptr;
 
-  std::size_t space = bytes + padding;
-  void* const first = allocate_natively(place, kind, space, alignment - padding);
-  void* aligned = first;
-  if (first != nullptr && padding != 0 && std::align(alignment, bytes, aligned, space) != first) {
-    const std::scoped_lock lock(mutex_);
-    padded_.emplace(aligned, first);
-  }
-  return aligned;
+  void* const first = allocate_natively(place, kind, bytes + padding, alignment - padding);
+  return padded_.align(first, bytes, padding, alignment);
 }
 
 void* context::allocate_natively(device* owner, memory_kind kind, std::size_t bytes,
@@ -77,11 +71,7 @@ void* context::allocate_natively(device* owner, memory_kind kind, std::size_t by
 }
 
 void context::release(backend::device*, memory_kind, void* allocation, std::size_t) noexcept {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto entry = padded_.extract(allocation)) allocation = entry.mapped();
-  }
-  ze.MemFree(handle(), allocation);
+  ze.MemFree(handle(), padded_.forget(allocation));
 }
 
 std::unique_ptr<backend::kernel> context::load(backend::device& owner,

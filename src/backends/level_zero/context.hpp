@@ -3,10 +3,10 @@
 
 #include <memory>
 #include <mutex>
-#include <unordered_map>
 #include <vector>
 
 #include "backend/interop.hpp"
+#include "backend/padded_allocations.hpp"
 #include "backends/level_zero/channel.hpp"
 #include "backends/level_zero/event_pool.hpp"
 #include "backends/spirv/working_memory.hpp"
@@ -70,9 +70,9 @@ class context final : public backend::context, public backend::context_interop {
   std::vector<device*> devices_;
   bool spans_memories_;  // it has several devices, or one with sub-devices
   event_pool events_;
+  backend::padded_allocations padded_;
 
   std::mutex mutex_;
-  std::unordered_map<void*, void*> padded_;  // from an aligned address to the driver's
   std::vector<std::unique_ptr<stream_resources>> idle_;
 };
 

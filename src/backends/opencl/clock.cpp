@@ -1,19 +1,16 @@
 #include "backends/opencl/clock.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <limits>
 #include <utility>
+
+#include "support/host_clock.hpp"
 
 namespace spoke::opencl {
 namespace {
 
 constexpr std::string_view action = "read the device's clock";
 constexpr std::int64_t comparison_lifetime_ns = 500'000'000;
-
-std::int64_t host_nanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 owned<cl_event> mark(const cl_icd_dispatch& cl, cl_command_queue queue) {
   cl_int result = CL_SUCCESS;

@@ -36,25 +36,12 @@ void* context::allocate(backend::device* owner, memory_kind kind, std::size_t by
   const std::size_t padding = alignment - std::min(alignment, largest_type_bytes);
   if (bytes > limit || padding > limit - bytes) return nullptr;
 
-  std::size_t space = bytes + padding;
-  void* const first = memory_->allocate(place, kind, space);
-  void* aligned = first;
-  if (first != nullptr && padding != 0) {
-    std::align(alignment, bytes, aligned, space);
-    const std::scoped_lock lock(mutex_);
-    padded_.emplace(aligned, std::span(static_cast<std::byte*>(first), bytes + padding));
-  }
-  return aligned;
+  return padded_.align(memory_->allocate(place, kind, bytes + padding), bytes, padding, alignment);
 }
 
 void context::release(backend::device* /*owner*/, memory_kind /*kind*/, void* allocation,
                       std::size_t /*bytes*/) noexcept {
-  if (drivers_may_be_gone()) return;
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto entry = padded_.extract(allocation)) allocation = entry.mapped().data();
-  }
-  memory_->release(allocation);
+  if (!drivers_may_be_gone()) memory_->release(padded_.forget(allocation));
 }
 
 std::unique_ptr<backend::kernel> context::load(backend::device& owner,

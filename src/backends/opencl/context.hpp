@@ -3,10 +3,10 @@
 
 #include <memory>
 #include <mutex>
-#include <unordered_map>
 #include <vector>
 
 #include "backend/interop.hpp"
+#include "backend/padded_allocations.hpp"
 #include "backends/opencl/stream_resources.hpp"
 
 namespace spoke::opencl {
@@ -56,10 +56,10 @@ class context final : public backend::context, public backend::context_interop {
 
   native_context native_;
   std::unique_ptr<memory> memory_;
+  backend::padded_allocations padded_;
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<stream_resources>> idle_;
-  std::unordered_map<void*, std::span<std::byte>> padded_;  // by aligned address: the driver's
 };
 
 }  // namespace spoke::opencl

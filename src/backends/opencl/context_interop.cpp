@@ -110,13 +110,8 @@ std::unique_ptr<backend::native_memory> context::adopt_memory(backend::foreign p
 }
 
 std::optional<backend::foreign_allocation> context::find_allocation(const void* pointer) {
-  {
-    // The driver cannot tell the padding around Spoke's own allocations from another runtime's.
-    const std::scoped_lock lock(mutex_);
-    for (const auto& [aligned, whole] : padded_)
-      if (to_handle(pointer) - to_handle(whole.data()) < whole.size()) return std::nullopt;
-  }
-  return memory_->find(pointer);
+  // The driver cannot tell the padding around Spoke's own allocations from another runtime's.
+  return padded_.contains(pointer) ? std::nullopt : memory_->find(pointer);
 }
 
 std::unique_ptr<backend::native_memory> context::create_memory(

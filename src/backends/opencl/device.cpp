@@ -7,6 +7,7 @@
 
 #include "backends/nvidia/gpu.hpp"
 #include "backends/spirv/device_limits.hpp"
+#include "support/arithmetic.hpp"
 
 namespace spoke::opencl {
 namespace {
@@ -17,10 +18,6 @@ constexpr cl_bitfield global_and_local_atomic_add = (1U << 1U) | (1U << 17U);
 
 [[noreturn]] void refuse(std::string cause, std::string remedy) {
   throw backend::unavailable(backend::outcome::unusable, std::move(cause), std::move(remedy));
-}
-
-std::uint64_t less_or_zero(std::uint64_t total, std::uint64_t taken) {
-  return total - std::min(total, taken);
 }
 
 // The highest "<prefix>major.minor" in the text; {0, 0} if there is none.

@@ -5,6 +5,7 @@
 
 #include <sycl/abi/builtins.hpp>
 
+#include "support/arithmetic.hpp"
 #include "support/spirv_entry.hpp"
 
 namespace spoke::spirv {
@@ -13,10 +14,6 @@ namespace {
 // A CPU driver keeps a whole group's private memory on one stack. Larger groups gain nothing, and
 // would not fit for kernels that keep many values across a barrier.
 constexpr std::uint64_t largest_cpu_group = 2048;
-
-std::uint64_t less_or_zero(std::uint64_t total, std::uint64_t taken) {
-  return total - std::min(total, taken);
-}
 
 void describe_groups(const driver_limits& reported, backend::device_info& info) {
   const bool is_cpu = info.type == backend::device_type::cpu;

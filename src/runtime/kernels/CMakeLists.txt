@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(spoke_kernel_table STATIC
   background_thread.cpp
+  build_identity.cpp
   code_store.cpp
   compile_apart.cpp
   compiler_library.cpp

@@ -3,9 +3,11 @@
 #include <cstdio>
 #include <utility>
 
+#include "runtime/kernels/build_identity.hpp"
 #include "runtime/kernels/compile_apart.hpp"
 #include "support/cache_directory.hpp"
 #include "support/error.hpp"
+#include "support/record_bytes.hpp"
 #include "support/settings.hpp"
 #include "support/shared_library.hpp"
 
@@ -38,12 +40,6 @@ std::string join_fields(const Fields&... fields) {
   return joined;
 }
 
-template <typename Record>
-std::string_view bytes_of(const Record& record) {
-  static_assert(std::has_unique_object_representations_v<Record>);
-  return {reinterpret_cast<const char*>(&record), sizeof record};
-}
-
 digest notes_key(const digest& code_key) {
   return digest_of(join_fields("notes", code_key[0], code_key[1]));
 }
@@ -57,7 +53,7 @@ digest driver_binary_key(const digest& code_key) {
 // The compiler writes its dumps only when it runs.
 code_store::code_store(const std::filesystem::path& compiler)
     : compiler_(compiler), reads_cache_(!text_setting("SPOKE_DUMP_DIR")) {
-  if (std::optional<std::string> identity = compiler_.identity()) {
+  if (std::optional<std::string> identity = build_identity(compiler)) {
     compiler_identity_ = std::move(*identity);
     cache_ = open_cache();
   }

@@ -12,7 +12,7 @@ namespace spoke::runtime {
 
 inline constexpr std::chrono::seconds compile_apart_limit{120};
 
-// A `compiler_library::identity` as printable text.
+// A `build_identity` as printable text.
 std::string build_name(std::string_view identity);
 
 // The child has the calling thread's priority.

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "runtime/kernels/build_identity.hpp"
 #include "runtime/kernels/compile_apart.hpp"
 #include "runtime/kernels/compiler_library.hpp"
 #include "support/error.hpp"
@@ -15,7 +16,7 @@ int main(int argc, char** argv) try {
   if (argc != 3) fail(error_kind::invalid, "spoke-compile is run by Spoke's runtime, not by hand");
   alarm(compile_apart_limit.count());  // its parent may be gone by then
   const compiler_library compiler(argv[1]);
-  if (build_name(compiler.identity().value_or("")) != argv[2])
+  if (build_name(build_identity(compiler.file()).value_or("")) != argv[2])
     fail(error_kind::build, "{} has been replaced since the program started", argv[1]);
   const std::string input = file_descriptor(dup(STDIN_FILENO)).read().value_or("");
   const portable_request whole = decode_request(input);

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
 #include <utility>
 
 #include "support/link_request.hpp"
@@ -16,10 +14,6 @@ class compiler_library {
   explicit compiler_library(std::filesystem::path file) : file_(std::move(file)) {}
 
   const std::filesystem::path& file() const { return file_; }
-
-  // Bytes that differ between any two builds, found without loading the library. Nothing if it
-  // cannot be read.
-  std::optional<std::string> identity() const;
 
   compiled_kernel compile(const compile_request& request, const link_request* link = nullptr) const;
 

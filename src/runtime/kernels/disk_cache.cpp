@@ -5,19 +5,18 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <string>
 #include <tuple>
-#include <type_traits>
 #include <vector>
 
 #include <fmt/core.h>
 
 #include "support/cache_directory.hpp"
 #include "support/files.hpp"
+#include "support/record_bytes.hpp"
+#include "support/replace_file.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -38,7 +37,6 @@ struct trailer {
   std::uint64_t version;
   digest checksum;  // of all that comes before it in the file
 };
-static_assert(std::has_unique_object_representations_v<trailer>);
 
 digest checksum_of(std::string_view entry) {
   return digest_of(entry.substr(0, entry.size() - sizeof(digest)));
@@ -128,7 +126,7 @@ std::optional<compiled_kernel> disk_cache::read(const digest& key) const {
 bool disk_cache::write(const digest& key, const compiled_kernel& compiled) const {
   const trailer tail{compiled.properties, key, entry_version, {}};
   std::string entry = compiled.code;
-  entry.append(reinterpret_cast<const char*>(&tail), sizeof tail);
+  entry += bytes_of(tail);
   const digest checksum = checksum_of(entry);
   std::memcpy(entry.data() + entry.size() - sizeof checksum, &checksum, sizeof checksum);
 
@@ -139,14 +137,7 @@ bool disk_cache::write(const digest& key, const compiled_kernel& compiled) const
   // The code is loaded by its name, which the folder's owner could give to another file.
   if (!is_private_folder(target.parent_path())) return false;
   make_room(target.parent_path(), shard_bytes, entry.size());
-
-  // No fsync: what a crash leaves unwritten fails the checksum.
-  std::string aside = target.string() + ".XXXXXX";
-  const file_descriptor file(mkostemp(aside.data(), O_CLOEXEC));
-  if (!file) return false;
-  if (file.write(entry) && std::rename(aside.c_str(), target.c_str()) == 0) return true;
-  unlink(aside.c_str());
-  return false;
+  return !replace_file(target, entry);
 }
 
 }  // namespace spoke::runtime

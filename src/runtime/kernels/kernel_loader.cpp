@@ -27,12 +27,12 @@ class step {
                                        !request_.assumed.facts.empty())});
   }
 
-  std::string took() const { return fmt::format("{:.0f} ms", (trace::now() - start_) / 1e6); }
+  std::string took() const { return fmt::format("{:.0f} ms", (host_nanoseconds() - start_) / 1e6); }
 
  private:
   const char* action_;
   const compile_request& request_;
-  std::uint64_t start_ = trace::now();
+  std::uint64_t start_ = host_nanoseconds();
 };
 
 loaded_code labelled(std::unique_ptr<backend::kernel> code, const compile_request& request,

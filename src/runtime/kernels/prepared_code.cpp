@@ -4,20 +4,20 @@
 #include <fcntl.h>
 #include <link.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <vector>
 
-#include "runtime/kernels/compiler_library.hpp"
+#include "runtime/kernels/build_identity.hpp"
 #include "support/cache_directory.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/fork.hpp"
 #include "support/prepare_request.hpp"
+#include "support/record_bytes.hpp"
+#include "support/replace_file.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -38,18 +38,6 @@ struct entry {
   kernel_properties properties;
 };
 
-template <typename Record>
-std::string_view bytes_of(const Record& record) {
-  return {reinterpret_cast<const char*>(&record), sizeof record};
-}
-
-template <typename Record>
-Record take(std::string_view& bytes) {
-  Record record{};
-  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&record), sizeof record));
-  return record;
-}
-
 // Empty for the program itself.
 std::string binary_holding(const void* address) {
   Dl_info found{};
@@ -60,7 +48,7 @@ std::string binary_holding(const void* address) {
 
 digest own_identity() {
   const std::string file = binary_holding(reinterpret_cast<const void*>(&own_identity));
-  return digest_of(compiler_library(file).identity().value_or(""));
+  return digest_of(build_identity(file).value_or(""));
 }
 
 // Code also runs on the higher levels of its format: "x86-64-v3" is 3, and "sm_90" is 90.
@@ -105,7 +93,7 @@ struct prepared_file {
     }
     contents = file.read().value_or("");
     std::string_view rest = contents;
-    const auto top = take<header>(rest);
+    const auto top = take_record<header>(rest);
     if (top.checksum != digest_of(rest)) {
       problem = "is damaged; run spoke-aot again";
     } else if (top.runtime != own_identity()) {
@@ -115,7 +103,7 @@ struct prepared_file {
           "has no code for this kernel on this device; run spoke-aot on this very program, and "
           "name the device";
       while (rest.size() >= sizeof(entry)) {
-        const auto next = take<entry>(rest);
+        const auto next = take_record<entry>(rest);
         entries.emplace(next.key, std::pair(next, rest.substr(0, next.code_size)));
         rest.remove_prefix(std::min(next.code_size, rest.size()));
       }
@@ -170,14 +158,9 @@ void prepared_file_writer::add(const compile_request& request, const digest& has
 std::size_t prepared_file_writer::write(const fs::path& file) const {
   const std::string whole =
       std::string(bytes_of(header{own_identity(), digest_of(entries_)})) + entries_;
-  std::string aside = file.string() + ".XXXXXX";
-  const file_descriptor output(mkostemp(aside.data(), O_CLOEXEC));
-  if (output && output.write(whole) && fchmod(output.get(), 0644) == 0 &&
-      std::rename(aside.c_str(), file.c_str()) == 0)
-    return whole.size();
-  const int cause = errno;
-  if (output) unlink(aside.c_str());
-  fail(error_kind::runtime, "cannot write {}: {}.", file.string(), std::strerror(cause));
+  if (const std::error_code cause = replace_file(file, whole, 0644))
+    fail(error_kind::runtime, "cannot write {}: {}.", file.string(), cause.message());
+  return whole.size();
 }
 
 prepared_code find_prepared(const compile_request& request, const digest& hash) {

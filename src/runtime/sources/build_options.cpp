@@ -16,14 +16,6 @@ struct option {
   std::string value;
 };
 
-// A pattern may end in a star.
-bool matches(std::string_view word, std::initializer_list<std::string_view> patterns) {
-  return std::ranges::any_of(patterns, [&](std::string_view pattern) {
-    return pattern.ends_with('*') ? word.starts_with(pattern.substr(0, pattern.size() - 1))
-                                  : word == pattern;
-  });
-}
-
 bool takes_value(std::string_view name) {
   return matches(name, {"-D", "-U", "-I", "-isystem", "-include", "-Xs", "-Xsycl-target-*"});
 }

@@ -1,12 +1,12 @@
 #include "runtime/sources/source_cache.hpp"
 
 #include <chrono>
-#include <cstdint>
-#include <cstring>
 #include <optional>
 
+#include "runtime/kernels/build_identity.hpp"
 #include "runtime/kernels/code_store.hpp"
 #include "support/files.hpp"
+#include "support/record_bytes.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -14,14 +14,12 @@ namespace {
 namespace fs = std::filesystem;
 
 void append_field(std::string& record, std::string_view field) {
-  const std::uint64_t size = field.size();
-  record.append(reinterpret_cast<const char*>(&size), sizeof size).append(field);
+  record.append(bytes_of(field.size())).append(field);
 }
 
 // The cache has checked that the record is whole.
 std::string_view take_field(std::string_view& record) {
-  std::uint64_t size = 0;
-  record.remove_prefix(record.copy(reinterpret_cast<char*>(&size), sizeof size));
+  const auto size = take_record<std::size_t>(record);
   const std::string_view field = record.substr(0, size);
   record.remove_prefix(field.size());
   return field;
@@ -34,9 +32,7 @@ std::optional<std::string> read_regular_file(const fs::path& file) {
 
 // Empty for a file that is not there.
 std::string fingerprint_of(const std::optional<std::string>& contents) {
-  if (!contents) return {};
-  const digest hash = digest_of(*contents);
-  return {reinterpret_cast<const char*>(hash.data()), sizeof hash};
+  return contents ? std::string(bytes_of(digest_of(*contents))) : "";
 }
 
 // An entry is the code, the log, and then each file with its fingerprint.
@@ -70,9 +66,7 @@ std::optional<std::string> pack(const fresh_product& made, fs::file_time_type st
 
 void cache_key::add(std::string_view field) { append_field(fields_, field); }
 
-void cache_key::add_program(const fs::path& file) {
-  add(compiler_library(file).identity().value_or(""));
-}
+void cache_key::add_program(const fs::path& file) { add(build_identity(file).value_or("")); }
 
 build_product find_or_make(const cache_key& key, const std::function<fresh_product()>& make) {
   const code_store& store = code_store::installed();

@@ -92,7 +92,7 @@ stream_trace::~stream_trace() {
 void stream_trace::enqueue(backend::stream& stream, const device_work& work,
                            backend::ticket& last) {
   if (std::holds_alternative<std::monostate>(work)) return;
-  const std::uint64_t submitted = trace::now();
+  const std::uint64_t submitted = host_nanoseconds();
   const backend::ticket before = last;
   unfinished added{std::visit(describer(), work), 0, stream.stamp(), nullptr};
   runtime::enqueue(stream, work, last);

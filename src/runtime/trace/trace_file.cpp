@@ -7,7 +7,6 @@
 
 #include <atomic>
 #include <cerrno>
-#include <chrono>
 #include <cstdio>
 #include <mutex>
 #include <system_error>
@@ -129,10 +128,6 @@ void start() {
 }
 
 bool is_on() noexcept { return the_writer.load() != nullptr; }
-
-std::uint64_t now() noexcept {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -5,14 +5,13 @@
 #include <string>
 #include <string_view>
 
+#include "support/host_clock.hpp"
+
 namespace spoke::runtime::trace {
 
 // Reads the setting, unless that is done. Throws if the file cannot be used.
 void start();
 bool is_on() noexcept;
-
-// Nanoseconds on the steady clock, which all processes share.
-std::uint64_t now() noexcept;
 
 // A JSON string, whatever `text` holds.
 std::string json_string(std::string_view text);
@@ -24,7 +23,7 @@ struct event {
   const char* category;
   std::string name;
   std::uint64_t start;
-  std::uint64_t end = now();
+  std::uint64_t end = host_nanoseconds();
   std::string details{};  // the members of a JSON object
   std::uint64_t row = 0;  // 0 is the calling thread's
 };

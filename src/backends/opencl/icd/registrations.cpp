@@ -10,6 +10,7 @@
 #include "support/files.hpp"
 #include "support/settings.hpp"
 #include "support/text.hpp"
+#include "support/words.hpp"
 
 namespace spoke::opencl::icd {
 namespace {
@@ -59,7 +60,7 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 std::string decode(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe")) return from_utf16(bytes.substr(2), false);
   if (bytes.starts_with("\xfe\xff")) return from_utf16(bytes.substr(2), true);
-  return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  return std::string(without_byte_order_mark(bytes));
 }
 
 std::string text_of(const fs::path& file) {
