@@ -1,4 +1,4 @@
-"""Checks the manual: links lead somewhere, and its code comes from files that the tests run."""
+"""Checks the manual: links lead somewhere, its code is tested, and it lists every setting."""
 
 import re
 import sys
@@ -31,11 +31,23 @@ def problems(page, tested):
             yield f"the link {link} leads nowhere"
 
 
+def unlisted_settings():
+    """The plugins' names of this form are macros, and the test driver's have their own table."""
+    listed = (ROOT / "docs/settings.md").read_text()
+    for folder in ("src", "cli", "python"):
+        for file in (ROOT / folder).rglob("*.[ch]pp"):
+            if file.parent.name not in ("plugin", "ze_test_driver"):
+                for name in re.findall(r'"((?:SPOKE|DPCTL)_\w+)"', file.read_text()):
+                    if f"`{name}`" not in listed:
+                        yield f"settings.md lacks {name}, which {file.name} reads"
+
+
 def main():
     files = [file for folder in ("test", "examples") for file in (ROOT / folder).rglob("*")]
     sources = [file for file in files if file.suffix in (".c", ".cpp", ".py", ".test")]
     tested = "\0".join(essence(file.read_text(errors="replace")) for file in sources)
     found = [f"{page.name}: {problem}" for page in PAGES for problem in problems(page, tested)]
+    found += unlisted_settings()
     print("\n".join(found))
     return bool(found)
 
