@@ -4,6 +4,7 @@
 #include <llvm/Support/SourceMgr.h>
 
 #include "compiler/jit/diagnostics.hpp"
+#include "compiler/jit/slice_image.hpp"
 #include "compiler/jit/target.hpp"
 #include "support/error.hpp"
 
@@ -35,6 +36,7 @@ cl::list<std::string> pointers(
     "pointers", cl::CommaSeparated,
     cl::desc("Offsets, each followed by any of i for isolated, w for written and a for aligned"));
 cl::opt<bool> wanted("wanted", cl::desc("Print the facts that the kernel wants instead of IR"));
+cl::opt<bool> slice("slice", cl::desc("Start from the slice of a large module for @kernel"));
 cl::opt<bool> assembly("assembly", cl::desc("Print the target's code instead of IR"));
 
 spoke::assumptions assumptions_from_options() {
@@ -100,6 +102,18 @@ spoke::compile_request request_from_options() {
   return request;
 }
 
+// The second slice is of an image that has been read already.
+std::unique_ptr<llvm::Module> slice_of(const llvm::Module& whole) {
+  const std::string image = spoke::bitcode_of(whole);
+  const std::optional<std::string> first = spoke::slice_image(image, {"kernel"});
+  if (!first) spoke::fail(spoke::error_kind::invalid, "the module is not sliced");
+  if (spoke::slice_image(image, {"kernel"}) != first)
+    spoke::fail(spoke::error_kind::invalid, "two slices differ");
+  std::unique_ptr<llvm::Module> module = spoke::read_lazily(*first, whole.getContext());
+  llvm::cantFail(module->materializeAll());
+  return module;
+}
+
 void lower() {
   spoke::throw_on_fatal_errors();
   llvm::LLVMContext context;
@@ -109,6 +123,7 @@ void lower() {
   if (!kernel.module)
     spoke::fail(spoke::error_kind::invalid, "line {}: {}", problem.getLineNo(),
                 problem.getMessage().str());
+  if (slice) kernel.module = slice_of(*kernel.module);
   kernel.entry = kernel.module->getFunction("kernel");
   if (kernel.entry == nullptr) spoke::fail(spoke::error_kind::invalid, "there is no @kernel");
   if (kernel.module->getTargetTriple().empty()) {

@@ -98,8 +98,10 @@ std::string link_shared_object(const std::string& object) {
     fail(error_kind::build, "cannot write {}: {}. Set TMPDIR to a folder with free space", input,
          std::generic_category().message(errno));
 
+  // With fewer segments, a kernel takes less time to load and fewer of the process's mappings.
   std::vector<llvm::StringRef> arguments = {
-      linker, "-shared", "--eh-frame-hdr", "-znoexecstack", "-o", output, input};
+      linker, "-shared", "--eh-frame-hdr", "-znoexecstack", "-znoseparate-code", "-o",
+      output, input};
   // The program has the sanitizer's runtime.
   if (object.find("__asan_init") == std::string::npos) arguments.emplace_back("--no-undefined");
   arguments.insert(arguments.end(), libraries.begin(), libraries.end());

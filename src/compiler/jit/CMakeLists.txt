@@ -3,7 +3,7 @@ add_library(spoke_jit STATIC
   kernel_module.cpp lower_atomics.cpp pass_runner.cpp prepare_kernel.cpp purify_math.cpp
   entry_steps.cpp expand_math_intrinsics.cpp expand_vector_cast.cpp normalize_control_flow.cpp
   argument_uses.cpp assume_facts.cpp choose_facts.cpp stable_rounding.cpp
-  report_failures.cpp resolve_address_spaces.cpp
+  report_failures.cpp resolve_address_spaces.cpp slice_image.cpp
   lower_partial_groups.cpp provide_variables.cpp
   leader_sections.cpp provide_item_memory.cpp resolve_places.cpp run_group_scope_once.cpp share_group_variables.cpp)
 target_link_libraries(spoke_jit PUBLIC spoke_ir)

@@ -1,8 +1,8 @@
 #include "compiler/jit/kernel_module.hpp"
 
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
 
+#include "compiler/jit/slice_image.hpp"
 #include "support/error.hpp"
 
 namespace spoke {
@@ -16,20 +16,18 @@ void remark(kernel_module& kernel, std::string_view line) {
 }
 
 kernel_module load_kernel(const compile_request& request, llvm::LLVMContext& context) {
-  auto image = llvm::getLazyBitcodeModule({request.bitcode, "image"}, context);
-  if (!image)
-    fail(error_kind::build, "its embedded code cannot be read ({}). Rebuild the program",
-         llvm::toString(image.takeError()));
-  const llvm::Function* source = (*image)->getFunction(request.symbol);
+  const auto slice = slice_image(request.bitcode, std::string(request.symbol));
+  std::unique_ptr<llvm::Module> image = read_lazily(slice ? *slice : request.bitcode, context);
+  const llvm::Function* source = image->getFunction(request.symbol);
   if (source == nullptr)
     fail(error_kind::build, "its embedded code lacks {}. Rebuild the program", request.symbol);
 
   // Linking against a declaration reads only the functions that this kernel reaches.
   auto module = std::make_unique<llvm::Module>("kernel", context);
-  module->setTargetTriple((*image)->getTargetTriple());
-  module->setDataLayout((*image)->getDataLayout());
+  module->setTargetTriple(image->getTargetTriple());
+  module->setDataLayout(image->getDataLayout());
   module->getOrInsertFunction(source->getName(), source->getFunctionType());
-  if (llvm::Linker::linkModules(*module, std::move(*image), llvm::Linker::LinkOnlyNeeded))
+  if (llvm::Linker::linkModules(*module, std::move(image), llvm::Linker::LinkOnlyNeeded))
     fail(error_kind::build, "its embedded code is damaged. Rebuild the program");
 
   llvm::Function* entry = module->getFunction(request.symbol);
