@@ -17,6 +17,14 @@ class migration : public testing::Test {
  protected:
   static void SetUpTestSuite() { unsetenv("ONEAPI_DEVICE_SELECTOR"); }
 
+  // A host thread may still be releasing an earlier test's memory.
+  void SetUp() override { wait_until_memory_is_released(); }
+
+  static void wait_until_memory_is_released() {
+    for (std::size_t live; (live = simulated_gpus.live_allocations) != 0;)
+      simulated_gpus.live_allocations.wait(live);
+  }
+
   static void fill(sycl::queue& queue, sycl::buffer<int>& buffer, int value) {
     queue.fill(sycl::accessor(buffer, sycl::write_only, sycl::no_init), value);
   }
@@ -28,7 +36,6 @@ class migration : public testing::Test {
   sycl::queue other_gpu{gpus.at(1)};
   sycl::queue cpu{sycl::cpu_selector_v};
   std::size_t copied_before = simulated_gpus.bytes_copied;
-  std::size_t allocations_before = simulated_gpus.live_allocations;
 };
 
 TEST_F(migration, gpus_are_listed_first_and_preferred) {
@@ -89,7 +96,7 @@ TEST_F(migration, contents_move_only_when_they_are_needed) {
   EXPECT_EQ(bytes_copied(), 4 * 400U);
   EXPECT_EQ(seen, ints(100, 1));
   EXPECT_EQ(data, ints(100, 2));
-  EXPECT_EQ(simulated_gpus.live_allocations, allocations_before);
+  EXPECT_EQ(simulated_gpus.live_allocations, 0U);
 }
 
 // Made before the driver starts, and so destroyed after it has shut down.
@@ -210,8 +217,7 @@ TEST_F(migration, memory_outlives_work_that_is_held_back_and_no_longer) {
   }
   gpu.wait();
   EXPECT_EQ(results, (ints{7, 8}));
-  for (std::size_t live; (live = simulated_gpus.live_allocations) != allocations_before;)
-    simulated_gpus.live_allocations.wait(live);
+  wait_until_memory_is_released();
 }
 
 TEST_F(migration, random_programs_on_shared_queues_give_the_results_of_running_in_order) {

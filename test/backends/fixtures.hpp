@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <fstream>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,26 +12,10 @@
 
 #include "backend/context.hpp"
 #include "backends/cpu/discover.hpp"
+#include "harness/setting.hpp"
 #include "support/error.hpp"
 
 namespace test {
-
-// Sets an environment variable, or unsets it for null, until the end of the scope.
-class setting {
- public:
-  setting(const char* name, const char* value) : name_(name) {
-    if (const char* old = std::getenv(name)) old_ = old;
-    assign(value);
-  }
-  setting(const setting&) = delete;
-  ~setting() { assign(old_ ? old_->c_str() : nullptr); }
-
- private:
-  void assign(const char* value) { value != nullptr ? setenv(name_, value, 1) : unsetenv(name_); }
-
-  const char* name_;
-  std::optional<std::string> old_;
-};
 
 struct temporary_folder {
   temporary_folder() {

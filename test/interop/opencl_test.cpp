@@ -200,6 +200,7 @@ TEST_F(opencl_interop, a_buffer_starts_and_ends_in_its_cl_mem) {
     const int first[] = {10, 20, 30};
     clEnqueueWriteBuffer(native_queue, memory, CL_TRUE, 0, sizeof first, first, 0, nullptr,
                          nullptr);
+    clFinish(native_queue);  // Intel's driver returns as soon as it has put the data aside
     clSetUserEventStatus(gate, CL_COMPLETE);
     add_one(queue, buffer);
     EXPECT_EQ(sycl::get_native<opencl>(buffer), std::vector{memory});

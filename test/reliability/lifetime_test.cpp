@@ -4,6 +4,7 @@
 #include <latch>
 #include <thread>
 
+#include "harness/setting.hpp"
 #include "reliability/support.hpp"
 
 namespace {
@@ -120,9 +121,10 @@ SPOKE_TEST_ON_EVERY_DEVICE(lifetime_test);
 
 void expect_exit(const std::function<void(sycl::queue)>& body, const char* output) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
+  // The child inherits it: adding it there would race with drivers that are starting.
+  const test::setting no_cache("SPOKE_CACHE_MAX_MB", "0");
   const auto run = [&] {
     alarm(200);
-    setenv("SPOKE_CACHE_MAX_MB", "0", 1);
     body(sycl::queue(test::native_cpu(), in_order()));
     std::exit(0);
   };

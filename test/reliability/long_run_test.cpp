@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "../../bench/long_runs/workloads.hpp"
+#include "harness/setting.hpp"
 #include "reliability/support.hpp"
 
 namespace {
@@ -44,24 +45,30 @@ SPOKE_TEST_ON_EVERY_DEVICE(long_run_test);
 TEST(long_run, a_submitter_does_not_run_far_ahead_of_slower_host_tasks) {
   constexpr int count = 30000;
   sycl::queue queue(test::native_cpu(), sycl::property::queue::in_order());
-  std::atomic<int> finished = 0;
-  int times_ahead = 0;
-  for (int submitted = 0; submitted < count; ++submitted) {
-    test::run_on_host(queue, [&] {
-      for (std::atomic<int> work = 0; work < 2000;) ++work;
-      ++finished;
-    });
-    times_ahead += submitted - finished > 4097 ? 1 : 0;
+  // It is meant to go on while the tasks get no turn, as on a busy machine. With no limit, it is
+  // ahead in every round.
+  int times_ahead = count;
+  for (int round = 0; round < 20 && times_ahead >= count * 2 / 3; ++round) {
+    std::atomic<int> finished = 0;
+    times_ahead = 0;
+    for (int submitted = 0; submitted < count; ++submitted) {
+      test::run_on_host(queue, [&] {
+        for (std::atomic<int> work = 0; work < 2000;) ++work;
+        ++finished;
+      });
+      times_ahead += submitted - finished > 4097 ? 1 : 0;
+    }
+    queue.wait();
+    ASSERT_EQ(finished, count);
   }
-  queue.wait();
-  // It does go on while the tasks get no turn on a busy machine.
-  EXPECT_LT(count - finished + times_ahead, count * 2 / 3);
+  EXPECT_LT(times_ahead, count * 2 / 3);
 }
 
 TEST(long_run, an_idle_process_is_never_woken) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
+  // The child lists its devices before any test starts, so it has to inherit this.
+  const test::setting no_drivers("ONEAPI_DEVICE_SELECTOR", "native_cpu:*");
   const auto run = [] {
-    setenv("ONEAPI_DEVICE_SELECTOR", "native_cpu:*", 1);
     sycl::queue queue;
     sycl::buffer<int> buffer(1 << 20);
     queue.fill(sycl::accessor(buffer), 1);

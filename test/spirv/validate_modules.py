@@ -6,6 +6,7 @@ Usage: validate_modules.py CACHE COMPILER_LIBRARY
 import struct
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 MAGIC = struct.pack("<I", 0x07230203)
@@ -24,25 +25,29 @@ def module_in(entry: bytes) -> bytes:
     return entry[:at]
 
 
+def complaint_about(file: Path) -> str | None:
+    """Empty for a valid module, and None for other code."""
+    entry = file.read_bytes()
+    if not entry.startswith(MAGIC):
+        return None
+    command = ["spirv-val", "--target-env", f"spv{entry[6]}.{entry[5]}", "-"]
+    done = subprocess.run(command, input=module_in(entry), capture_output=True, check=False)
+    return "" if done.returncode == 0 else f"{file}: {done.stderr.decode(errors='replace')}"
+
+
 def main(cache: Path, compiler: Path) -> int:
+    # A file with a suffix is being written, or was when its process ended.
+    entries = [file for file in cache.glob("kernels*/*/*") if not file.suffix]
     # Older entries come from another build of the compiler.
     built = compiler.stat().st_mtime
-    files = [file for file in cache.glob("kernels*/*/*") if file.stat().st_mtime >= built]
-    seen = invalid = 0
-    for file in files:
-        entry = file.read_bytes()
-        if not entry.startswith(MAGIC):
-            continue
-        seen += 1
-        command = ["spirv-val", "--target-env", f"spv{entry[6]}.{entry[5]}", "-"]
-        done = subprocess.run(command, input=module_in(entry), capture_output=True, check=False)
-        if done.returncode != 0:
-            invalid += 1
-            print(f"{file}: {done.stderr.decode(errors='replace')}")
-    print(f"{invalid} of {seen} modules are invalid")
-    if seen == 0:
+    files = [file for file in entries if file.stat().st_mtime >= built]
+    with ThreadPoolExecutor() as pool:
+        seen = [each for each in pool.map(complaint_about, files) if each is not None]
+    invalid = list(filter(None, seen))
+    print(*invalid, f"{len(invalid)} of {len(seen)} modules are invalid", sep="\n")
+    if not seen:
         print(f"{cache} has no SPIR-V. Run the other tests first, with an OpenCL driver.")
-    return 0 if seen > 0 and invalid == 0 else 1
+    return 0 if seen and not invalid else 1
 
 
 if __name__ == "__main__":
