@@ -62,6 +62,14 @@ create_conda_environment() {
     --channel conda-forge "$@" || { rm -rf "$prefix" && false; }
 }
 
+# Runs a command with its heap in huge pages, which saves clang many page faults.
+with_huge_pages() {
+  GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=$((32 << 20)) "$@"
+}
+
+# Takes options for `cmake --build`.
+build() { with_huge_pages cmake --build $build_dir --parallel "$jobs" "$@"; }
+
 # Takes options for CMake. A build folder that exists keeps its generator.
 configure() {
   local generator=(-G Ninja)

@@ -1,5 +1,13 @@
 find_package(GTest REQUIRED)
 
+get_target_property(standard spoke_standard_headers PRECOMPILE_HEADERS)
+foreach(name IN ITEMS spoke_test_headers spoke_unoptimised_test_headers)
+  spoke_precompile(${name} ${standard} <cmath> <complex> <iostream> <numeric> <random>
+    <gtest/gtest.h>)
+  target_link_libraries(${name} PRIVATE GTest::gtest)
+endforeach()
+target_compile_options(spoke_unoptimised_test_headers PRIVATE -O0)
+
 add_subdirectory(harness)
 add_subdirectory(api)
 add_subdirectory(backends)
@@ -22,8 +30,4 @@ add_subdirectory(sanitizers)  # after the tests that it links again
 add_subdirectory(specialization)
 add_subdirectory(spirv)  # last: one of its tests follows all the others
 
-get_target_property(standard spoke_standard_headers PRECOMPILE_HEADERS)
-spoke_precompile(spoke_test_headers ${standard} <cmath> <complex> <iostream> <numeric> <random>
-  <gtest/gtest.h>)
-target_link_libraries(spoke_test_headers PRIVATE GTest::gtest)
 spoke_use_precompiled_in_tests(spoke_test_headers ${CMAKE_CURRENT_SOURCE_DIR})

@@ -7,7 +7,6 @@ spoke_add_unit_test(backends_test
   cpu_device_test.cpp cpu_partition_test.cpp cpu_stream_test.cpp kernel_table_test.cpp
   local_ranks_test.cpp
   LIBRARIES spoke_backend_cpu spoke_kernel_table)
-target_compile_options(backends_test PRIVATE -O0)
 add_dependencies(backends_test fake_compiler)
 
 add_executable(compile_at_exit compile_at_exit.cpp)

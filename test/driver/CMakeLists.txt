@@ -19,3 +19,8 @@ set_property(TEST ${scripts} APPEND PROPERTY ENVIRONMENT_MODIFICATION
   OPENMP=set:${SPOKE_TEST_DRIVERS_DIR}/openmp
   BUILD=set:${PROJECT_BINARY_DIR}
   PROGRAMS=set:${CMAKE_CURRENT_SOURCE_DIR}/programs)
+
+# Nothing would use the headers that are precompiled for their options.
+list(FILTER scripts INCLUDE REGEX
+  "device_only|format_version|installation|instrumentation|openmp|optimisation_levels|target_macros")
+set_property(TEST ${scripts} APPEND PROPERTY ENVIRONMENT SPOKE_PRECOMPILE=0)

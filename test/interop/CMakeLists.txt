@@ -47,6 +47,8 @@ target_compile_definitions(level_zero_interop_test PRIVATE
 spoke_compile_kernels(level_zero_interop_test)
 target_sources(level_zero_interop_test PRIVATE store.spv)
 
+spoke_leave_unoptimised(interop_test opencl_interop_test level_zero_interop_test)
+
 # An empty file hides libze_loader.so, which only the development package has.
 set(hiding ${CMAKE_CURRENT_BINARY_DIR}/hiding)
 file(WRITE ${hiding}/libze_loader.so "")

@@ -10,7 +10,7 @@ spoke_add_kernel_test(fork_test fork_test.cpp)
 set_property(TEST fork_test APPEND PROPERTY ENVIRONMENT SPOKE_CACHE_MAX_MB=0)
 
 foreach(program IN ITEMS reliability_test fork_test)
-  target_compile_options(${program} PRIVATE -O0)
+  spoke_leave_unoptimised(${program})
   add_test(NAME level_zero/${program}
     COMMAND ${program} --gtest_filter=*level_zero*:*all_devices*:-*long_run*)
   spoke_use_level_zero(level_zero/${program} system SPOKE_ZE_TEST_REORDER=1
@@ -18,13 +18,13 @@ foreach(program IN ITEMS reliability_test fork_test)
 endforeach()
 
 spoke_add_unit_test(shared_cache_test cache_test.cpp LIBRARIES spoke_kernel_table)
-target_compile_options(shared_cache_test PRIVATE -O0)
 add_dependencies(shared_cache_test fake_compiler)
 
 spoke_add_ir_tests(debugging.test many_processes.test)
 set_property(TEST reliability/debugging.test reliability/many_processes.test APPEND PROPERTY
   ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${SPOKE_BIN_DIR}
   SPOKE_CACHE_DIR=set:${SPOKE_TEST_CACHE_DIR} PROGRAMS=set:${PROJECT_SOURCE_DIR}/test/driver/programs)
+set_property(TEST reliability/debugging.test APPEND PROPERTY ENVIRONMENT SPOKE_PRECOMPILE=0)
 
 # It has the runtime built in, to reach the backends' tables of driver functions.
 add_executable(driver_fault_test driver_fault_test.cpp)
@@ -38,8 +38,9 @@ target_link_libraries(driver_fault_test PRIVATE failing_calls
 target_link_libraries(failing_calls PRIVATE ${parts})
 foreach(target IN ITEMS driver_fault_test failing_calls)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/test)
-  target_compile_options(${target} PRIVATE -O0)
 endforeach()
+target_compile_options(failing_calls PRIVATE -O0)
+spoke_leave_unoptimised(driver_fault_test)
 add_dependencies(driver_fault_test spoke)
 file(CREATE_LINK ${SPOKE_PRIVATE_LIB_DIR} ${CMAKE_CURRENT_BINARY_DIR}/spoke SYMBOLIC)
 
