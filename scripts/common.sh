@@ -29,6 +29,23 @@ missing_packages() {
   done
 }
 
+# Debian 12 has LLVM 22 in its security suite, which a root made by debootstrap does not list.
+# The arguments make a command run as root.
+add_security_suite() {
+  local list=/etc/apt/sources.list.d/debian-security.list mirror
+  [ -z "$(apt-cache search --names-only '^clang-22$')" ] && [ ! -e $list ] || return 0
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | sed -n 1p)
+  [ -n "$mirror" ] || return 0
+  echo "Adding Debian's security suite, which has LLVM 22, as $list"
+  echo "deb ${mirror%/}-security bookworm-security main" | "$@" tee $list >/dev/null
+  "$@" apt-get update -qq --error-on=any && return
+  "$@" rm $list
+  echo "$mirror has no security suite beside it. Add bookworm-security to apt's sources, and run" \
+    "this again." >&2
+  return 1
+}
+
 # Installs those of the named Debian packages that are missing.
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
@@ -47,6 +64,7 @@ install_packages() {
   fi
   echo "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
+  add_security_suite "${as_root[@]}" || return
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
