@@ -12,12 +12,21 @@ constexpr std::string_view action = "read the device's clock";
 constexpr std::uint64_t idle_anchor_lifetime_ns = 500'000'000;
 
 // The driver's host clock may not be the steady one, so that is read around the call instead.
+// The thread may be interrupted in between, so the closest pair of a few is taken.
 stream_clock::reading compare_clocks(const device& owner) {
-  std::uint64_t unused = 0;
-  std::uint64_t ticks = 0;
-  const std::uint64_t before = host_nanoseconds();
-  check(ze.DeviceGetGlobalTimestamps(owner.handle(), &unused, &ticks), action);
-  return {before + (host_nanoseconds() - before) / 2, ticks};
+  stream_clock::reading best;
+  std::uint64_t shortest = UINT64_MAX;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    std::uint64_t unused = 0;
+    std::uint64_t ticks = 0;
+    const std::uint64_t before = host_nanoseconds();
+    check(ze.DeviceGetGlobalTimestamps(owner.handle(), &unused, &ticks), action);
+    const std::uint64_t taken = host_nanoseconds() - before;
+    if (taken >= shortest) continue;
+    shortest = taken;
+    best = {before + taken / 2, ticks};
+  }
+  return best;
 }
 
 class timestamp final : public backend::timestamp {
