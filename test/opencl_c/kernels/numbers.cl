@@ -133,6 +133,8 @@ TEST(integers) {
   CHECK(mul24(I(int, -3), 5) == -15 && mad24(I(uint, 3), 5U, 1U) == 16);
   CHECK(upsample(I(char, -1), I(uchar, 2)) == -254 && upsample(I(uint, 1), 2U) == 0x100000002);
   memory[get_global_id(0)] = get_global_id(0) / I(size_t, 0) + I(int, 7) % zero;  // no exception
+  memory[get_global_id(0)] += I(int, INT_MIN) / I(int, -1) + I(long, LONG_MIN) % I(long, -1);
+  CHECK(I(int, 7) / I(int, -1) == -7 && I(long, 7) % I(long, -1) == 0);
   SAME(max((uchar4)(1, 200, 3, 90) + I(uchar, 0), (uchar)50), (uchar4)(50, 200, 50, 90));
   SAME(abs((int3)(I(int, -1), 2, -3)), (uint3)(1, 2, 3));
   DONE;

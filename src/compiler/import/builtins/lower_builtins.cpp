@@ -95,13 +95,26 @@ void lower(llvm::CallInst& original, library& functions) {
        llvm::demangle(callee.getName()));
 }
 
-// OpenCL's division by zero gives an unspecified value, where the CPU's would end the process.
-void avoid_zero_divisor(llvm::Instruction& division) {
+// OpenCL's division by zero, or of the least integer by -1, gives an unspecified value, where the
+// CPU's would end the process. The new divisor depends on the old alone, so that it stays uniform.
+void avoid_trap(llvm::Instruction& division) {
   llvm::IRBuilder<> builder(&division);
   Value* divisor = division.getOperand(1);
-  division.setOperand(1,
-                      builder.CreateSelect(builder.CreateIsNull(divisor),
-                                           llvm::ConstantInt::get(divisor->getType(), 1), divisor));
+  const auto divide_by_one_if = [&](Value* condition) {
+    division.setOperand(
+        1, builder.CreateSelect(condition, llvm::ConstantInt::get(divisor->getType(), 1),
+                                division.getOperand(1)));
+  };
+  divide_by_one_if(builder.CreateIsNull(divisor));
+  const unsigned opcode = division.getOpcode();
+  if (opcode != llvm::Instruction::SDiv && opcode != llvm::Instruction::SRem) return;
+  Value* negates =
+      builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(divisor->getType()));
+  divide_by_one_if(negates);
+  if (opcode == llvm::Instruction::SRem) return;
+  Value* quotient = builder.Insert(division.clone());
+  division.replaceAllUsesWith(builder.CreateSelect(negates, builder.CreateNeg(quotient), quotient));
+  division.eraseFromParent();
 }
 
 // Spoke knows two scopes by name, and takes the rest for the whole system.
@@ -124,9 +137,12 @@ void lower_builtins(program& program) {
   for (const imported_kernel& kernel : program.result.kernels) try {
       for (llvm::Instruction* instruction : llvm::to_vector(
                llvm::make_pointer_range(llvm::instructions(program.entry_of(kernel))))) {
-        if (instruction->isIntDivRem()) avoid_zero_divisor(*instruction);
-        if (instruction->isAtomic()) name_scope(*instruction);
-        if (auto* call = llvm::dyn_cast<llvm::CallInst>(instruction)) lower(*call, functions);
+        if (instruction->isIntDivRem())
+          avoid_trap(*instruction);
+        else if (instruction->isAtomic())
+          name_scope(*instruction);
+        else if (auto* call = llvm::dyn_cast<llvm::CallInst>(instruction))
+          lower(*call, functions);
       }
     } catch (const error& cause) {
       fail(error_kind::build, "kernel '{}' {}", kernel.name, cause.what());
