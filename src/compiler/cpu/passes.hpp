@@ -7,6 +7,10 @@ namespace spoke::cpu {
 
 inline constexpr float rsqrt_ulps = 2;  // what SYCL allows
 
+// Needs:  what `prepare_kernel` leaves.
+// Leaves: parts of the workspace in place of a hierarchical kernel's variables.
+void place_group_variables(kernel_module& kernel);
+
 // Leaves: each rsqrt built-in as a division marked with `rsqrt_ulps`, which `widen` may estimate.
 void expand_rsqrt(kernel_module& kernel);
 

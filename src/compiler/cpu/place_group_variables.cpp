@@ -1,8 +1,7 @@
-#include "compiler/cpu/place_group_variables.hpp"
-
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/cpu/group_memory.hpp"
+#include "compiler/cpu/passes.hpp"
 #include "compiler/jit/group_steps.hpp"
 #include "support/cpu_entry.hpp"
 #include "support/error.hpp"

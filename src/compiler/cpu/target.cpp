@@ -10,7 +10,6 @@
 #include "compiler/cpu/item_function.hpp"
 #include "compiler/cpu/link.hpp"
 #include "compiler/cpu/passes.hpp"
-#include "compiler/cpu/place_group_variables.hpp"
 #include "compiler/ir/sanitizers.hpp"
 #include "compiler/jit/stable_rounding.hpp"
 #include "support/error.hpp"

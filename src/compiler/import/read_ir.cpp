@@ -7,6 +7,7 @@
 #include "compiler/import/steps.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/words.hpp"
 
 namespace spoke::importer {
 namespace {
@@ -17,8 +18,7 @@ std::unique_ptr<llvm::Module> parse(std::string_view code, llvm::LLVMContext& co
   if (trim(code).empty()) fail(error_kind::build, "the LLVM IR is empty");
   if (code.starts_with("\x03\x02\x23\x07"))
     fail(error_kind::build, "the LLVM IR is really SPIR-V. Give it as SPIR-V");
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; code.starts_with(mark))
-    code.remove_prefix(mark.size());
+  code = without_byte_order_mark(code);
 
   const std::string terminated(code);
   const llvm::ParserCallbacks use_spir64_layout([](llvm::StringRef, llvm::StringRef) {

@@ -61,6 +61,16 @@ void bundle::set_value(abi::specialization_constant which, const void* value) {
   values_.set(which, value);
 }
 
+void require_a_device(std::span<abi::device* const> devices) {
+  if (devices.empty())
+    fail(error_kind::invalid, "a kernel bundle needs at least one device, but the list is empty.");
+}
+
+void check_bundle_devices(const context& owner, std::span<abi::device* const> devices) {
+  require_a_device(devices);
+  for (const abi::device* device : devices) owner.require(*device);
+}
+
 kernel::kernel(bundle& source, kernel_id& id) : source_(&source), id_(&id) {
   const bundle::member* holder = source.holder_of(&id);
   if (holder == nullptr)

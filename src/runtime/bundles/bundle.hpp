@@ -57,6 +57,10 @@ class bundle final : public abi::object {
   constant_values values_;
 };
 
+// These throw for an empty list, and the second also for a device that the context lacks.
+void require_a_device(std::span<abi::device* const> devices);
+void check_bundle_devices(const context& owner, std::span<abi::device* const> devices);
+
 class kernel final : public abi::object {
  public:
   // Throws if `source`, which is executable, lacks the kernel.

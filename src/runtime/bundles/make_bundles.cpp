@@ -21,16 +21,6 @@ std::span<const T> span_of(abi::list<T> elements) {
   return {elements.first, elements.count};
 }
 
-void require_some(device_span devices) {
-  if (devices.empty())
-    fail(error_kind::invalid, "a kernel bundle needs at least one device, but the list is empty.");
-}
-
-void check_devices(const context& owner, device_span devices) {
-  require_some(devices);
-  for (const abi::device* device : devices) owner.require(*device);
-}
-
 // Null if all can have bundles in that state.
 abi::device* find_unable(device_span devices, abi::bundle_state state) {
   if (state == abi::bundle_state::executable) return nullptr;
@@ -43,7 +33,7 @@ abi::device* find_unable(device_span devices, abi::bundle_state state) {
 }
 
 void check_request(const context& owner, device_span devices, abi::bundle_state state) {
-  check_devices(owner, devices);
+  check_bundle_devices(owner, devices);
   if (const abi::device* unable = find_unable(devices, state))
     fail(error_kind::invalid, "'{}' lacks aspect::{}. Ask for an executable bundle.",
          unable->info.name,
@@ -122,7 +112,7 @@ bundle* translate(std::span<abi::object* const> bundles, const abi::list<abi::de
   std::erase_if(devices, [&](const abi::device* each) { return !is_in_all(*each, bundles); });
   if (named != nullptr) devices.assign(named->begin(), named->end());
   const ref<bundle> source = merge(bundles, devices);
-  require_some(devices);
+  require_a_device(devices);
   for (const abi::device* device : devices)
     if (!is_in_all(*device, bundles))
       fail(error_kind::invalid,
@@ -169,7 +159,7 @@ bool has_bundle(object* context, list<device*> targets, bundle_state state,
                 const list<object*>* ids) {
   return at_boundary([&] {
     const auto devices = span_of(targets);
-    runtime::check_devices(as<runtime::context>(context), devices);
+    runtime::check_bundle_devices(as<runtime::context>(context), devices);
     if (runtime::find_unable(devices, state) != nullptr) return false;
     if (ids == nullptr) return !runtime::compatible_images(devices).empty();
     return std::ranges::all_of(*ids, [&](object* handle) {

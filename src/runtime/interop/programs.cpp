@@ -9,9 +9,7 @@ namespace {
 using backend::handle_kind;
 
 std::vector<abi::device*> bundle_devices(const context& owner, abi::list<abi::device*> devices) {
-  if (devices.count == 0)
-    fail(error_kind::invalid, "a kernel bundle needs at least one device, but the list is empty.");
-  for (const abi::device* each : devices) owner.require(*each);
+  check_bundle_devices(owner, {devices.begin(), devices.end()});
   return {devices.begin(), devices.end()};
 }
 

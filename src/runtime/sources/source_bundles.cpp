@@ -93,13 +93,10 @@ void check_includes(source_language language, abi::list<abi::source_file> includ
 std::vector<abi::device*> devices_to_build_for(const bundle& source,
                                                const abi::list<abi::device*>* named) {
   if (named == nullptr) return source.devices();
-  if (named->count == 0)
-    fail(error_kind::invalid, "a kernel bundle needs at least one device, but the list is empty.");
+  check_bundle_devices(source.owner(), {named->begin(), named->end()});
   std::vector<abi::device*> devices;
-  for (abi::device* device : *named) {
-    source.owner().require(*device);
+  for (abi::device* device : *named)
     if (std::ranges::count(devices, device) == 0) devices.push_back(device);
-  }
   return devices;
 }
 
