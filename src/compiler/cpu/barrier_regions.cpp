@@ -132,6 +132,11 @@ barrier_regions split_at_barriers(kernel_module& kernel) {
   auto barriers = calls_to(builtin::barrier, item);
   barrier_regions regions;
   if (barriers.empty()) return regions;
+  // A group of one vector is always in step.
+  if (vectors_per_group(plan_of(item), kernel.request.variant) == 1) {
+    for (llvm::CallInst* barrier : barriers) barrier->eraseFromParent();
+    return regions;
+  }
   std::ranges::sort(barriers, {}, [](const llvm::CallInst* call) { return scope_of(*call); });
   for (llvm::CallInst* barrier : barriers)
     regions.resumptions.push_back(barrier->getParent()->splitBasicBlock(barrier, "resume"));
