@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "backend/interop.hpp"
+#include "backend/row_transfers.hpp"
 
 namespace spoke::runtime {
 namespace {
@@ -18,11 +20,23 @@ class cursor {
   std::byte* address() const { return address_ + done_; }
   std::size_t left_in_row() const { return region_.layout.row_bytes - done_; }
 
+  // How many pieces of this size, which fits in the row, lie at equal steps from here on.
+  struct run {
+    std::size_t pieces;
+    std::size_t pitch;
+  };
+  run run_of(std::size_t bytes) const {
+    const byte_layout& layout = region_.layout;
+    if (bytes != layout.row_bytes) return {left_in_row() / bytes, bytes};
+    if (layout.rows == 1) return {layout.planes - row_, layout.plane_pitch};
+    return {layout.rows - row_ % layout.rows, layout.row_pitch};
+  }
+
+  // By pieces of one run.
   void advance(std::size_t bytes) {
-    done_ += bytes;
-    if (left_in_row() != 0) return;
-    done_ = 0;
-    address_ = region_.first + region_.layout.row_offset(++row_);
+    row_ += (done_ + bytes) / region_.layout.row_bytes;
+    done_ = (done_ + bytes) % region_.layout.row_bytes;
+    address_ = region_.first + region_.layout.row_offset(row_);
   }
 
  private:
@@ -64,23 +78,61 @@ struct enqueuer {
   }
 
   void operator()(const copy_work& work) const {
+    // The usual copy has one row on each side, and is spared the cursors' divisions.
+    const std::size_t total = work.from.layout.bytes();
+    if (total == 0) return;
+    if (total == work.from.layout.row_bytes && total <= work.to.layout.row_bytes)
+      return copy(work.to.first, work.from.first, {total, 1, 0, 0});
     cursor to(work.to);
     cursor from(work.from);
-    for (std::size_t left = work.from.layout.bytes(); left != 0;) {
+    for (std::size_t left = total; left != 0;) {
       const std::size_t bytes = std::min(to.left_in_row(), from.left_in_row());
-      if (to.address() != from.address()) last = stream.copy(to.address(), from.address(), bytes);
-      to.advance(bytes);
-      from.advance(bytes);
-      left -= bytes;
+      const cursor::run written = to.run_of(bytes);
+      const cursor::run read = from.run_of(bytes);
+      const std::size_t rows = std::min(written.pieces, read.pieces);
+      copy(to.address(), from.address(), {bytes, rows, written.pitch, read.pitch});
+      to.advance(bytes * rows);
+      from.advance(bytes * rows);
+      left -= bytes * rows;
     }
   }
 
   void operator()(const fill_work& work) const {
-    const byte_layout& layout = work.to.layout;
-    if (layout.row_bytes == 0) return;
-    for (std::size_t row = 0; row < layout.rows * layout.planes; ++row)
-      last = stream.fill(work.to.first + layout.row_offset(row), work.pattern,
-                         layout.row_bytes / work.pattern.size());
+    const std::size_t bytes = work.to.layout.row_bytes;
+    cursor to(work.to);
+    for (std::size_t left = work.to.layout.bytes(); left != 0;) {
+      const auto [rows, pitch] = to.run_of(bytes);
+      fill(to.address(), work.pattern, {bytes, rows, pitch, 0});
+      to.advance(bytes * rows);
+      left -= bytes * rows;
+    }
+  }
+
+  void copy(std::byte* to, const std::byte* from, const backend::row_shape& shape) const {
+    if (backend::row_transfers* at_once = to != from ? for_rows(shape) : nullptr)
+      if (note(at_once->copy_rows(to, from, shape))) return;
+    for (std::size_t row = 0; row < shape.rows; ++row) {
+      std::byte* const written = to + row * shape.to_pitch;
+      const std::byte* const read = from + row * shape.from_pitch;
+      if (written != read) last = stream.copy(written, read, shape.row_bytes);
+    }
+  }
+
+  void fill(std::byte* to, std::span<const std::byte> pattern,
+            const backend::row_shape& shape) const {
+    if (backend::row_transfers* at_once = for_rows(shape))
+      if (note(at_once->fill_rows(to, pattern, shape))) return;
+    for (std::size_t row = 0; row < shape.rows; ++row)
+      last = stream.fill(to + row * shape.to_pitch, pattern, shape.row_bytes / pattern.size());
+  }
+
+  backend::row_transfers* for_rows(const backend::row_shape& shape) const {
+    return shape.rows > 1 ? dynamic_cast<backend::row_transfers*>(&stream) : nullptr;
+  }
+
+  bool note(std::optional<backend::ticket> given) const {
+    if (given) last = *given;
+    return given.has_value();
   }
 };
 

@@ -1,5 +1,6 @@
 // Every kind of accessor, in kernels, copies and on the host.
 #include <numeric>
+#include <random>
 
 #include "api/support.hpp"
 #include "harness/devices.hpp"
@@ -170,6 +171,35 @@ TEST_P(accessor_test, copies_and_fills_follow_the_shapes_of_both_sides) {
   EXPECT_EQ(column, (ints{5, 11, 17, 23}));
   EXPECT_TRUE(test::throws(errc::invalid, {"96", "48"},
                            [&] { queue.copy(sycl::accessor(from), sycl::accessor(to)); }));
+}
+
+TEST_P(accessor_test, a_copy_between_any_two_boxes_keeps_the_order_of_elements) {
+  const sycl::range<3> whole(4, 4, 4);
+  std::mt19937 random(7);
+  const auto random_box = [&] {
+    return sycl::range<3>(random() % 4 + 1, random() % 4 + 1, random() % 4 + 1);
+  };
+  const auto place = [](const sycl::range<3>& box, std::size_t n) {
+    return (n / box[2] / box[1] * 4 + n / box[2] % box[1]) * 4 + n % box[2];
+  };
+  ints numbers(whole.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  sycl::buffer<int, 3> from(numbers.data(), whole);
+  for (int round = 0; round < 100; ++round) {
+    sycl::range<3> read = random_box();
+    sycl::range<3> written = random_box();
+    if (read.size() > written.size()) std::swap(read, written);
+    ints got(whole.size());
+    ints want(whole.size());
+    for (std::size_t n = 0; n < written.size(); ++n)
+      want[place(written, n)] = n < read.size() ? static_cast<int>(place(read, n)) : -2;
+    {
+      sycl::buffer<int, 3> to(got.data(), whole);
+      queue.fill(sycl::accessor(to, written), -2);
+      queue.copy(sycl::accessor(from, read), sycl::accessor(to, written));
+    }
+    ASSERT_EQ(got, want) << "round " << round;
+  }
 }
 
 TEST_P(accessor_test, copies_are_equal_and_misuse_is_explained) {

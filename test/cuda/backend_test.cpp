@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "backend/context.hpp"
+#include "backend/row_transfers.hpp"
 #include "backends/cuda/block_pool.hpp"
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/discover.hpp"
@@ -173,6 +174,26 @@ TEST_F(cuda_stream, an_odd_pattern_fills_just_the_bytes_asked_for) {
       ASSERT_EQ(memory[index], pattern[index % 3]);
     EXPECT_EQ(memory.back(), std::byte{0});
   }
+}
+
+TEST_F(cuda_stream, rows_take_one_call_unless_the_driver_cannot_do_them) {
+  auto& rows = dynamic_cast<backend::row_transfers&>(*stream);
+  auto* memory = static_cast<char*>(context->allocate(&gpu, backend::memory_kind::device, 24, 8));
+  const auto fill = [&](std::size_t first, std::string_view pattern, std::size_t bytes) {
+    return rows.fill_rows(memory + first, std::as_bytes(std::span(pattern)), {bytes, 2, 12, 0});
+  };
+  EXPECT_TRUE(fill(0, "........", 12));
+  EXPECT_TRUE(fill(0, "abcd", 4));
+  EXPECT_TRUE(fill(4, "xyxy", 4));
+  EXPECT_FALSE(fill(1, "xy", 2));
+  EXPECT_FALSE(fill(0, "abc", 3));
+  std::string text(22, ' ');
+  EXPECT_TRUE(rows.copy_rows(memory + 8, "1-2", {1, 2, 12, 2}));
+  EXPECT_TRUE(rows.copy_rows(text.data(), memory, {10, 2, 11, 12}));
+  EXPECT_FALSE(rows.copy_rows(text.data(), memory, {1, 2, std::size_t{1} << 31U, 12}));
+  EXPECT_EQ(text, "abcdxyxy1. abcdxyxy2. ");
+  EXPECT_EQ(fake.transfers_of_rows, 5);
+  context->release(&gpu, backend::memory_kind::device, memory, 24);
 }
 
 TEST_F(cuda_stream, a_small_shared_result_stays_on_the_host_until_atomics_run_or_it_is_freed) {

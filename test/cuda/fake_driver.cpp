@@ -63,6 +63,18 @@ const std::pair<const char* const, allocation>* allocation_at(const char* pointe
                                                                                          : nullptr;
 }
 
+constexpr std::size_t max_pitch = INT32_MAX;
+
+template <typename T>
+status set_rows(char* to, std::size_t pitch, T value, std::size_t width, std::size_t rows,
+                stream_handle stream) {
+  if ((to_handle(to) | pitch) % sizeof(T) != 0) return status::misaligned_address;
+  ++fake.transfers_of_rows;
+  for (std::size_t row = 0; row < rows; ++row)
+    std::fill_n(reinterpret_cast<T*>(to + row * pitch), width, value);
+  return check_stream(stream);
+}
+
 template <typename T, typename Value>
 status give(T* out, Value value) {
   *out = value;
@@ -188,6 +200,32 @@ status cuMemsetD8Async(unsigned char* to, unsigned char value, std::size_t count
   std::fill_n(to, count, value);
   return check_stream(stream);
 }
+
+status cuMemcpy2DAsync_v2(const pitched_copy* copy, stream_handle stream) {
+  // Null if the type is not true of the memory.
+  const auto first_of = [](const pitched_memory& side) -> const char* {
+    if (side.type == host_memory_type) return static_cast<const char*>(side.on_host);
+    const auto* first = static_cast<const char*>(side.address);
+    return side.type == unified_memory_type && allocation_at(first) != nullptr ? first : nullptr;
+  };
+  auto* to = const_cast<char*>(first_of(copy->to));
+  const char* from = first_of(copy->from);
+  if (to == nullptr || from == nullptr || std::max(copy->to.pitch, copy->from.pitch) > max_pitch)
+    return status::invalid_value;
+  ++fake.transfers_of_rows;
+  for (std::size_t row = 0; row < copy->rows; ++row)
+    std::memcpy(to + row * copy->to.pitch, from + row * copy->from.pitch, copy->row_bytes);
+  return check_stream(stream);
+}
+
+#define SPOKE_SET_ROWS(bits)                                                                   \
+  status cuMemsetD2D##bits##Async(char* to, std::size_t pitch, std::uint##bits##_t value,      \
+                                  std::size_t width, std::size_t rows, stream_handle stream) { \
+    return set_rows(to, pitch, value, width, rows, stream);                                    \
+  }
+SPOKE_SET_ROWS(8)
+SPOKE_SET_ROWS(16)
+SPOKE_SET_ROWS(32)
 
 status cuStreamCreate(stream_handle* stream) {
   const std::scoped_lock lock(live.mutex);

@@ -22,6 +22,7 @@ struct fake_driver {
   int events_recorded = 0;
   int allocations = 0;
   int pages_kept_on_host = 0;
+  int transfers_of_rows = 0;
 };
 
 __attribute__((visibility("default"))) extern fake_driver fake;

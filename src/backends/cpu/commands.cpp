@@ -8,6 +8,7 @@
 #include "backends/cpu/cached_bytes.hpp"
 #include "backends/cpu/threads.hpp"
 #include "support/debugging.hpp"
+#include "support/fill_pattern.hpp"
 #include "support/host_clock.hpp"
 
 namespace spoke::cpu {
@@ -30,6 +31,25 @@ bool overlap(const void* a, const void* b, std::size_t bytes) {
   const auto first = reinterpret_cast<std::uintptr_t>(a);
   const auto second = reinterpret_cast<std::uintptr_t>(b);
   return std::max(first, second) - std::min(first, second) < bytes;
+}
+
+void repeat(payload pattern, std::byte* start, std::size_t bytes) {
+  if (pattern.size() == 1) {
+    std::memset(start, std::to_integer<int>(pattern[0]), bytes);
+    return;
+  }
+  std::memcpy(start, pattern.data(), pattern.size());
+  for (std::size_t done = pattern.size(), block = done; done < bytes;) {
+    const std::size_t step = std::min(block, bytes - done);
+    std::memcpy(start + done, start, step);
+    done += step;
+    if (block < fill_block_bytes) block = done;
+  }
+}
+
+// However short it is, a row costs a cache line.
+division divide_rows(const backend::row_shape& shape, std::uint32_t threads) {
+  return divide(shape.rows, std::max<std::size_t>(shape.row_bytes, 64), 1, threads);
 }
 
 }  // namespace
@@ -89,9 +109,9 @@ void kernel_command::run(std::uint64_t first, std::uint64_t last) noexcept {
 }
 
 copy_command::copy_command(void* to, const void* from, std::size_t bytes, std::uint32_t threads)
-    : to_(static_cast<std::byte*>(to)),
-      from_(static_cast<const std::byte*>(from)),
-      plan_(divide(bytes, 1, page_bytes, overlap(to, from, bytes) ? 1 : threads)) {}
+    : to_(static_cast<std::byte*>(to)), from_(static_cast<const std::byte*>(from)) {
+  plan_ = divide(bytes, 1, page_bytes, overlap(to, from, bytes) ? 1 : threads);
+}
 
 void copy_command::run(std::uint64_t first, std::uint64_t last) noexcept {
   std::memmove(to_ + first, from_ + first, last - first);
@@ -107,19 +127,31 @@ fill_command::fill_command(void* to, payload pattern, std::size_t count, std::ui
 }
 
 void fill_command::run(std::uint64_t first, std::uint64_t last) noexcept {
-  std::byte* const start = to_ + first * pattern_.size();
-  const std::size_t bytes = (last - first) * pattern_.size();
-  if (pattern_.size() == 1) {
-    std::memset(start, std::to_integer<int>(pattern_[0]), bytes);
-    return;
-  }
-  std::memcpy(start, pattern_.data(), pattern_.size());
-  for (std::size_t done = pattern_.size(), block = done; done < bytes;) {
-    const std::size_t step = std::min(block, bytes - done);
-    std::memcpy(start + done, start, step);
-    done += step;
-    if (block < fill_block_bytes) block = done;
-  }
+  repeat(pattern_, to_ + first * pattern_.size(), (last - first) * pattern_.size());
+}
+
+copy_rows_command::copy_rows_command(void* to, const void* from, const backend::row_shape& shape,
+                                     std::uint32_t threads)
+    : to_(static_cast<std::byte*>(to)), from_(static_cast<const std::byte*>(from)), shape_(shape) {
+  const std::size_t reach = shape.rows * std::max(shape.to_pitch, shape.from_pitch);
+  plan_ = divide_rows(shape, overlap(to, from, reach) ? 1 : threads);
+}
+
+void copy_rows_command::run(std::uint64_t first, std::uint64_t last) noexcept {
+  for (std::uint64_t row = first; row < last; ++row)
+    std::memmove(to_ + row * shape_.to_pitch, from_ + row * shape_.from_pitch, shape_.row_bytes);
+}
+
+fill_rows_command::fill_rows_command(void* to, payload pattern, const backend::row_shape& shape,
+                                     std::uint32_t threads)
+    : to_(static_cast<std::byte*>(to)), pattern_(pattern), shape_(shape) {
+  plan_ = divide_rows(shape, threads);
+}
+
+void fill_rows_command::run(std::uint64_t first, std::uint64_t last) noexcept {
+  const payload period = shortest_period(pattern_);
+  for (std::uint64_t row = first; row < last; ++row)
+    repeat(period, to_ + row * shape_.to_pitch, shape_.row_bytes);
 }
 
 void stamp_command::execute(timeline&) { *nanoseconds_ = host_nanoseconds(); }

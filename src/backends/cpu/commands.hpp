@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "backend/row_transfers.hpp"
 #include "backend/stream.hpp"
 #include "backends/cpu/job.hpp"
 #include "backends/cpu/kernel.hpp"
@@ -36,25 +37,30 @@ class kernel_command final : public command, task {
   std::size_t scratch_bytes_;
 };
 
-class copy_command final : public command, task {
+// A copy or a fill. Its constructor makes the plan.
+class transfer_command : public command, task {
  public:
-  copy_command(void* to, const void* from, std::size_t bytes, std::uint32_t threads);
   void execute(timeline& line) override { line.run(*this, plan_); }
   bool is_short() const { return plan_.is_short; }
+
+ protected:
+  division plan_;
+};
+
+class copy_command final : public transfer_command {
+ public:
+  copy_command(void* to, const void* from, std::size_t bytes, std::uint32_t threads);
 
  private:
   void run(std::uint64_t first, std::uint64_t last) noexcept override;
 
   std::byte* to_;
   const std::byte* from_;
-  division plan_;
 };
 
-class fill_command final : public command, task {
+class fill_command final : public transfer_command {
  public:
   fill_command(void* to, payload pattern, std::size_t count, std::uint32_t threads);
-  void execute(timeline& line) override { line.run(*this, plan_); }
-  bool is_short() const { return plan_.is_short; }
   void move_payload(const std::byte* copy) { pattern_ = {copy, pattern_.size()}; }
 
  private:
@@ -62,7 +68,33 @@ class fill_command final : public command, task {
 
   std::byte* to_;
   payload pattern_;
-  division plan_;
+};
+
+class copy_rows_command final : public transfer_command {
+ public:
+  copy_rows_command(void* to, const void* from, const backend::row_shape& shape,
+                    std::uint32_t threads);
+
+ private:
+  void run(std::uint64_t first, std::uint64_t last) noexcept override;
+
+  std::byte* to_;
+  const std::byte* from_;
+  backend::row_shape shape_;
+};
+
+class fill_rows_command final : public transfer_command {
+ public:
+  fill_rows_command(void* to, payload pattern, const backend::row_shape& shape,
+                    std::uint32_t threads);
+  void move_payload(const std::byte* copy) { pattern_ = {copy, pattern_.size()}; }
+
+ private:
+  void run(std::uint64_t first, std::uint64_t last) noexcept override;
+
+  std::byte* to_;
+  payload pattern_;
+  backend::row_shape shape_;
 };
 
 class follow_command final : public command {

@@ -28,7 +28,7 @@ class timestamp final : public backend::timestamp {
   std::shared_ptr<std::uint64_t> nanoseconds_;
 };
 
-class stream final : public backend::stream {
+class stream final : public backend::stream, public backend::row_transfers {
  public:
   explicit stream(pool& threads)
       : line_(std::make_shared<timeline>(threads)),
@@ -49,6 +49,16 @@ class stream final : public backend::stream {
   ticket fill(void* to, payload pattern, std::size_t count) override {
     if (count == 0 || pattern.empty()) return line_->last_submitted();
     return submit(fill_command(to, pattern, count, threads_), pattern);
+  }
+
+  std::optional<ticket> copy_rows(void* to, const void* from,
+                                  const backend::row_shape& shape) override {
+    return submit(copy_rows_command(to, from, shape, threads_));
+  }
+
+  std::optional<ticket> fill_rows(void* to, payload pattern,
+                                  const backend::row_shape& shape) override {
+    return submit(fill_rows_command(to, pattern, shape, threads_), pattern);
   }
 
   // The memory is already where the device works.

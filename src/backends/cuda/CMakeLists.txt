@@ -10,6 +10,7 @@ add_library(spoke_backend_cuda STATIC
   kernel.cpp
   own_allocations.cpp
   result_pages.cpp
+  rows.cpp
   stream.cpp
   stream_resources.cpp)
 target_include_directories(spoke_backend_cuda PRIVATE ${PROJECT_SOURCE_DIR}/include)

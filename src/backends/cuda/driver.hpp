@@ -83,67 +83,92 @@ inline constexpr unsigned host_memory_portable_and_mapped = 1 | 2;
 inline constexpr unsigned managed_memory_attach_global = 1;
 inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned host_memory_type = 1;
+inline constexpr unsigned unified_memory_type = 4;
 inline constexpr std::uintptr_t legacy_stream = 1;
 inline constexpr std::uintptr_t per_thread_stream = 2;
 
+// These two have the layout of CUDA_MEMCPY2D.
+struct pitched_memory {
+  std::size_t first_byte = 0;
+  std::size_t first_row = 0;
+  unsigned type = 0;
+  const void* on_host = nullptr;
+  const void* address = nullptr;
+  const void* array = nullptr;
+  std::size_t pitch = 0;
+};
+struct pitched_copy {
+  pitched_memory from;
+  pitched_memory to;
+  std::size_t row_bytes;
+  std::size_t rows;
+};
+
 // Each name is the version that the oldest supported driver exports. Addresses are unified, so a
 // CUdeviceptr is an ordinary pointer here.
-#define SPOKE_CUDA_FUNCTIONS(X)                                                                  \
-  X(init, cuInit, unsigned)                                                                      \
-  X(get_version, cuDriverGetVersion, int*)                                                       \
-  X(get_error_name, cuGetErrorName, status, const char**)                                        \
-  X(get_error_text, cuGetErrorString, status, const char**)                                      \
-  X(get_device_count, cuDeviceGetCount, int*)                                                    \
-  X(get_device, cuDeviceGet, device_handle*, int)                                                \
-  X(get_device_name, cuDeviceGetName, char*, int, device_handle)                                 \
-  X(get_device_uuid, cuDeviceGetUuid_v2, char*, device_handle)                                   \
-  X(get_device_memory, cuDeviceTotalMem_v2, std::size_t*, device_handle)                         \
-  X(get_device_attribute, cuDeviceGetAttribute, int*, device_attribute, device_handle)           \
-  X(retain_primary_context, cuDevicePrimaryCtxRetain, context_handle*, device_handle)            \
-  X(get_current_context, cuCtxGetCurrent, context_handle*)                                       \
-  X(set_current_context, cuCtxSetCurrent, context_handle)                                        \
-  X(get_current_device, cuCtxGetDevice, device_handle*)                                          \
-  X(can_access_peer, cuDeviceCanAccessPeer, int*, device_handle, device_handle)                  \
-  X(get_link_attribute, cuDeviceGetP2PAttribute, int*, link_attribute, device_handle,            \
-    device_handle)                                                                               \
-  X(enable_peer_access, cuCtxEnablePeerAccess, context_handle, unsigned)                         \
-  X(disable_peer_access, cuCtxDisablePeerAccess, context_handle)                                 \
-  X(push_context, cuCtxPushCurrent_v2, context_handle)                                           \
-  X(pop_context, cuCtxPopCurrent_v2, context_handle*)                                            \
-  X(get_free_memory, cuMemGetInfo_v2, std::size_t*, std::size_t*)                                \
-  X(wait_for_context, cuCtxSynchronize, void)                                                    \
-  X(allocate_device, cuMemAlloc_v2, void**, std::size_t)                                         \
-  X(allocate_host, cuMemHostAlloc, void**, std::size_t, unsigned)                                \
-  X(allocate_managed, cuMemAllocManaged, void**, std::size_t, unsigned)                          \
-  X(free_device, cuMemFree_v2, void*)                                                            \
-  X(free_host, cuMemFreeHost, void*)                                                             \
-  X(get_pointer_attributes, cuPointerGetAttributes, unsigned, pointer_attribute*, void**,        \
-    const void*)                                                                                 \
-  X(get_address_range, cuMemGetAddressRange_v2, void**, std::size_t*, const void*)               \
-  X(copy, cuMemcpyAsync, void*, const void*, std::size_t, stream_handle)                         \
-  X(set_8, cuMemsetD8Async, void*, std::uint8_t, std::size_t, stream_handle)                     \
-  X(set_16, cuMemsetD16Async, void*, std::uint16_t, std::size_t, stream_handle)                  \
-  X(set_32, cuMemsetD32Async, void*, std::uint32_t, std::size_t, stream_handle)                  \
-  X(prefetch, cuMemPrefetchAsync, const void*, std::size_t, device_handle, stream_handle)        \
-  X(advise, cuMemAdvise, const void*, std::size_t, advice, device_handle)                        \
-  X(load_module, cuModuleLoadDataEx, module_handle*, const void*, unsigned, jit_option*, void**) \
-  X(unload_module, cuModuleUnload, module_handle)                                                \
-  X(get_function, cuModuleGetFunction, function_handle*, module_handle, const char*)             \
-  X(get_function_attribute, cuFuncGetAttribute, int*, function_attribute, function_handle)       \
-  X(set_function_attribute, cuFuncSetAttribute, function_handle, function_attribute, int)        \
-  X(launch, cuLaunchKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned,   \
-    unsigned, unsigned, stream_handle, void**, void**)                                           \
-  X(create_stream, cuStreamCreate, stream_handle*, unsigned)                                     \
-  X(destroy_stream, cuStreamDestroy_v2, stream_handle)                                           \
-  X(get_stream_context, cuStreamGetCtx, stream_handle, context_handle*)                          \
-  X(query_stream, cuStreamQuery, stream_handle)                                                  \
-  X(wait_for_stream, cuStreamSynchronize, stream_handle)                                         \
-  X(order_after_event, cuStreamWaitEvent, stream_handle, event_handle, unsigned)                 \
-  X(create_event, cuEventCreate, event_handle*, unsigned)                                        \
-  X(destroy_event, cuEventDestroy_v2, event_handle)                                              \
-  X(record_event, cuEventRecord, event_handle, stream_handle)                                    \
-  X(query_event, cuEventQuery, event_handle)                                                     \
-  X(wait_for_event, cuEventSynchronize, event_handle)                                            \
+#define SPOKE_CUDA_FUNCTIONS(X)                                                                   \
+  X(init, cuInit, unsigned)                                                                       \
+  X(get_version, cuDriverGetVersion, int*)                                                        \
+  X(get_error_name, cuGetErrorName, status, const char**)                                         \
+  X(get_error_text, cuGetErrorString, status, const char**)                                       \
+  X(get_device_count, cuDeviceGetCount, int*)                                                     \
+  X(get_device, cuDeviceGet, device_handle*, int)                                                 \
+  X(get_device_name, cuDeviceGetName, char*, int, device_handle)                                  \
+  X(get_device_uuid, cuDeviceGetUuid_v2, char*, device_handle)                                    \
+  X(get_device_memory, cuDeviceTotalMem_v2, std::size_t*, device_handle)                          \
+  X(get_device_attribute, cuDeviceGetAttribute, int*, device_attribute, device_handle)            \
+  X(retain_primary_context, cuDevicePrimaryCtxRetain, context_handle*, device_handle)             \
+  X(get_current_context, cuCtxGetCurrent, context_handle*)                                        \
+  X(set_current_context, cuCtxSetCurrent, context_handle)                                         \
+  X(get_current_device, cuCtxGetDevice, device_handle*)                                           \
+  X(can_access_peer, cuDeviceCanAccessPeer, int*, device_handle, device_handle)                   \
+  X(get_link_attribute, cuDeviceGetP2PAttribute, int*, link_attribute, device_handle,             \
+    device_handle)                                                                                \
+  X(enable_peer_access, cuCtxEnablePeerAccess, context_handle, unsigned)                          \
+  X(disable_peer_access, cuCtxDisablePeerAccess, context_handle)                                  \
+  X(push_context, cuCtxPushCurrent_v2, context_handle)                                            \
+  X(pop_context, cuCtxPopCurrent_v2, context_handle*)                                             \
+  X(get_free_memory, cuMemGetInfo_v2, std::size_t*, std::size_t*)                                 \
+  X(wait_for_context, cuCtxSynchronize, void)                                                     \
+  X(allocate_device, cuMemAlloc_v2, void**, std::size_t)                                          \
+  X(allocate_host, cuMemHostAlloc, void**, std::size_t, unsigned)                                 \
+  X(allocate_managed, cuMemAllocManaged, void**, std::size_t, unsigned)                           \
+  X(free_device, cuMemFree_v2, void*)                                                             \
+  X(free_host, cuMemFreeHost, void*)                                                              \
+  X(get_pointer_attributes, cuPointerGetAttributes, unsigned, pointer_attribute*, void**,         \
+    const void*)                                                                                  \
+  X(get_address_range, cuMemGetAddressRange_v2, void**, std::size_t*, const void*)                \
+  X(copy, cuMemcpyAsync, void*, const void*, std::size_t, stream_handle)                          \
+  X(set_8, cuMemsetD8Async, void*, std::uint8_t, std::size_t, stream_handle)                      \
+  X(set_16, cuMemsetD16Async, void*, std::uint16_t, std::size_t, stream_handle)                   \
+  X(set_32, cuMemsetD32Async, void*, std::uint32_t, std::size_t, stream_handle)                   \
+  X(copy_rows, cuMemcpy2DAsync_v2, const pitched_copy*, stream_handle)                            \
+  X(set_rows_8, cuMemsetD2D8Async, void*, std::size_t, std::uint8_t, std::size_t, std::size_t,    \
+    stream_handle)                                                                                \
+  X(set_rows_16, cuMemsetD2D16Async, void*, std::size_t, std::uint16_t, std::size_t, std::size_t, \
+    stream_handle)                                                                                \
+  X(set_rows_32, cuMemsetD2D32Async, void*, std::size_t, std::uint32_t, std::size_t, std::size_t, \
+    stream_handle)                                                                                \
+  X(prefetch, cuMemPrefetchAsync, const void*, std::size_t, device_handle, stream_handle)         \
+  X(advise, cuMemAdvise, const void*, std::size_t, advice, device_handle)                         \
+  X(load_module, cuModuleLoadDataEx, module_handle*, const void*, unsigned, jit_option*, void**)  \
+  X(unload_module, cuModuleUnload, module_handle)                                                 \
+  X(get_function, cuModuleGetFunction, function_handle*, module_handle, const char*)              \
+  X(get_function_attribute, cuFuncGetAttribute, int*, function_attribute, function_handle)        \
+  X(set_function_attribute, cuFuncSetAttribute, function_handle, function_attribute, int)         \
+  X(launch, cuLaunchKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned,    \
+    unsigned, unsigned, stream_handle, void**, void**)                                            \
+  X(create_stream, cuStreamCreate, stream_handle*, unsigned)                                      \
+  X(destroy_stream, cuStreamDestroy_v2, stream_handle)                                            \
+  X(get_stream_context, cuStreamGetCtx, stream_handle, context_handle*)                           \
+  X(query_stream, cuStreamQuery, stream_handle)                                                   \
+  X(wait_for_stream, cuStreamSynchronize, stream_handle)                                          \
+  X(order_after_event, cuStreamWaitEvent, stream_handle, event_handle, unsigned)                  \
+  X(create_event, cuEventCreate, event_handle*, unsigned)                                         \
+  X(destroy_event, cuEventDestroy_v2, event_handle)                                               \
+  X(record_event, cuEventRecord, event_handle, stream_handle)                                     \
+  X(query_event, cuEventQuery, event_handle)                                                      \
+  X(wait_for_event, cuEventSynchronize, event_handle)                                             \
   X(get_elapsed_ms, cuEventElapsedTime, float*, event_handle, event_handle)
 
 struct driver_functions {

@@ -8,11 +8,14 @@
 #include <vector>
 
 #include "backend/interop.hpp"
+#include "backend/row_transfers.hpp"
 #include "backends/cuda/stream_resources.hpp"
 
 namespace spoke::cuda {
 
-class stream final : public backend::stream, public backend::stream_interop {
+class stream final : public backend::stream,
+                     public backend::stream_interop,
+                     public backend::row_transfers {
  public:
   using ticket = backend::ticket;
 
@@ -35,6 +38,12 @@ class stream final : public backend::stream, public backend::stream_interop {
   void wait(ticket position) override;
   std::vector<error> take_errors() override;
 
+  // In rows.cpp.
+  std::optional<ticket> copy_rows(void* to, const void* from,
+                                  const backend::row_shape& shape) override;
+  std::optional<ticket> fill_rows(void* to, std::span<const std::byte> pattern,
+                                  const backend::row_shape& shape) override;
+
   // In interop.cpp.
   backend::queue_handle share() override;
   ticket cover_foreign_work() override { return next_ticket(); }
@@ -45,6 +54,7 @@ class stream final : public backend::stream, public backend::stream_interop {
 
  private:
   ticket next_ticket();
+  std::optional<ticket> ticket_for_rows(status result);
 
   // Notes that the commands up to `position` have finished with `result`. Needs `mutex_`.
   void finish(ticket position, status result);
