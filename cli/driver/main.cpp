@@ -51,7 +51,7 @@ int run(const command_line& line) {
   append(command, fit_on_command_line(line.words));
   append(command, tools.prepare_openmp(line));
   if (line.is_sycl && line.links()) append(command, tools.link_options(line));
-  if (line.is_sycl && writes_preprocessed_source(line)) return preprocess(command, line, tools);
+  if (line.is_sycl && only_preprocesses(line)) return preprocess(command, line, tools);
   if (header.making.valid()) return run_and_wait(command);
   execute(command);
 }

@@ -37,12 +37,16 @@ bool defines_spir_in_kernels(const command_line& line) {
   return line.has({"-DSPOKE_SPIR_IN_KERNELS"});
 }
 
+bool writes_rule(const command_line& line) { return line.has({"-M", "-MM"}); }
+
+// It writes to standard output.
 std::vector<std::string> device_command(const command_line& line, const toolchain& tools) {
   std::vector<std::string> words = tools.prepare_openmp(line);
   words.emplace_back("-D__SYCL_DEVICE_ONLY__");
   if (defines_spir_in_kernels(line)) words.emplace_back("-D__SPIR__");
   for (const argument& one : line.arguments) {
-    if (one.matches({"-o*", "-M*", "-Wp,-M*"})) continue;
+    const bool shapes_the_rule = one.matches({"-M", "-MM", "-MG", "-MP", "-MT*", "-MQ*"});
+    if (one.matches({"-o*", "-M*", "-Wp,-M*"}) && !(shapes_the_rule && writes_rule(line))) continue;
     words.push_back(one.text);
     if (one.value) words.push_back(*one.value);
   }
@@ -68,40 +72,51 @@ std::string describe_device_parse(std::string_view host_text, const command_line
                                    std::hash<std::string>()(device_text));
 }
 
+// Make adds up the prerequisites of several rules for one target.
+std::string rule_of_device_parse(std::string_view host_rule, const command_line& line,
+                                 const toolchain& tools) {
+  std::string rule;
+  const int status = run_and_capture(device_command(line, tools), rule, errors::hidden);
+  return status != 0 || rule == host_rule ? "" : rule;
+}
+
 std::string output_of(const command_line& line) {
+  const std::string_view option = writes_rule(line) && line.has({"-MF*"}) ? "-MF" : "-o";
   std::string output = "-";
   for (const argument& one : line.arguments)
-    if (one.matches({"-o*"})) output = one.value.value_or(one.text.substr(2));
+    if (one.text.starts_with(option)) output = one.value.value_or(one.text.substr(option.size()));
   return output;
 }
 
 }  // namespace
 
-bool writes_preprocessed_source(const command_line& line) {
+bool only_preprocesses(const command_line& line) {
   // What is not a regular file cannot be read twice.
   const auto is_stream = [](const argument& one) {
     std::error_code ignored;
     return one.is_input() && !std::filesystem::is_regular_file(one.text, ignored);
   };
-  return line.has({"-E"}) && !line.has({"-P", "-M", "-MM", "-dM", "-###"}) &&
-         std::ranges::none_of(line.arguments, is_stream);
+  if (line.has({"-###"}) || std::ranges::any_of(line.arguments, is_stream)) return false;
+  if (writes_rule(line)) return !line.has({"-MD", "-MMD", "-DSPOKE_SINGLE_PARSE"});
+  return line.has({"-E"}) && !line.has({"-P", "-dM"});
 }
 
 int preprocess(const std::vector<std::string>& command, const command_line& line,
                const toolchain& tools) {
+  const auto ending_for = writes_rule(line) ? rule_of_device_parse : describe_device_parse;
   const std::string output = output_of(line);
   if (output == "-") {
     std::string text;
     const int status = run_and_capture(command, text, errors::shown);
     std::cout << text;
-    if (status == 0) std::cout << describe_device_parse(text, line, tools);
+    if (status == 0) std::cout << ending_for(text, line, tools);
     if (!std::cout.flush()) fail(error_kind::runtime, "cannot write to standard output");
     return status;
   }
   const int status = run_and_wait(command);
   if (status != 0 || !std::filesystem::is_regular_file(output)) return status;
   std::ofstream file(output, std::ios::app);
-  file << describe_device_parse(read_file(output).value_or(""), line, tools);
+  file << ending_for(read_file(output).value_or(""), line, tools);
   if (!file.flush()) fail(error_kind::runtime, "cannot write to '{}'", output);
   return 0;
 }
