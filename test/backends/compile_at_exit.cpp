@@ -28,6 +28,14 @@ struct adds_at_exit {
 adds_at_exit<1> first;
 adds_at_exit<2> second;
 
+// As a library's static objects do, this runs after the loader has finalised the second LLVM.
+[[gnu::destructor]] void compile_last_of_all() {
+  sycl::queue queue(sycl::cpu_selector_v);
+  int* value = sycl::malloc_shared<int>(1, queue);
+  queue.single_task([=] { *value = 7; }).wait();
+  if (*value != 7) std::_Exit(1);
+}
+
 }  // namespace
 
 int main() {

@@ -12,7 +12,7 @@ add_library(spoke_targets STATIC target_for.cpp)
 target_link_libraries(spoke_targets PUBLIC spoke_target_cpu spoke_target_nvptx spoke_target_spirv
   spoke_jit)
 
-add_library(spoke_compiler SHARED compile.cpp link_images.cpp)
+add_library(spoke_compiler SHARED compile.cpp lasting_statics.cpp link_images.cpp)
 target_link_libraries(spoke_compiler PRIVATE spoke_targets)
 target_link_options(spoke_compiler PRIVATE LINKER:--build-id LINKER:--no-undefined)
 set_target_properties(spoke_compiler PROPERTIES
