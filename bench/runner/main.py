@@ -14,7 +14,13 @@ from . import chart, measure, toolchains
 from .report import Report
 from .toolchains import BENCH, BenchError, Toolchain
 
-WHOLE_PROGRAM_BENCHMARKS = ["compile_warm", "compile_cold", "start_warm", "start_cold"]
+WHOLE_PROGRAM_BENCHMARKS = [
+    "compile_warm",
+    "compile_cold",
+    "compile_tuned_cold",
+    "start_warm",
+    "start_cold",
+]
 COMPUTE_BOUND = ["nbody", "mandelbrot", "collatz", "matmul_tiled", "monte_carlo", "haversine"]
 SAMPLE_SECONDS = {"small": 0.001, "cpu": 0.15, "gpu": 0.03}
 COMPILE_ROUNDS = 3  # the median leaves out the first, which may fill a cache
@@ -199,6 +205,8 @@ class Run:
         is_warm = name.endswith("warm")
         if name.startswith("compile"):
             if self.options.prebuilt is None:
+                if "tuned" in name:
+                    able = [replace(tools, flags=[*tools.flags, "-march=native"]) for tools in able]
                 report.row(name, measure.time_compiling(able, is_warm, COMPILE_ROUNDS))
             return
         launcher = self.program(toolchains.host(), "whole_run")

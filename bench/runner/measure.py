@@ -107,7 +107,7 @@ def time_benchmark(
 
 
 def time_compiling(toolchains: Sequence[Toolchain], is_warm: bool, rounds: int) -> list[float]:
-    """With an empty cache, spoke++ also precompiles its header."""
+    """With an empty cache, spoke++ also precompiles its header, unless one comes with it."""
     serials = itertools.count()
     with tempfile.TemporaryDirectory() as folder:
 

@@ -4,19 +4,15 @@
 #include <chrono>
 #include <fstream>
 #include <functional>
-#include <set>
-#include <sstream>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "driver/processes.hpp"
 #include "support/files.hpp"
 
-// An entry is KEY.pch and KEY.stamps. The stamps file holds the recipe, then a line for the header
-// and for each input, and its own time says when the entry was last used.
+// The time of an entry's stamps says when it was last used.
 namespace spoke::driver {
 namespace {
 
@@ -36,35 +32,10 @@ std::optional<std::chrono::nanoseconds> change_time(const fs::path& file) {
          std::chrono::nanoseconds(status.st_ctim.tv_nsec);
 }
 
-std::string stamp_of(const fs::path& file) {
-  return fmt::format("{} {}", change_time(file).value_or(0ns).count(), file.string());
-}
-
-std::string text_of(const header_recipe& recipe) {
-  std::string text = recipe.circumstances + '\0' + recipe.header.string();
-  for (const std::string& word : recipe.command) text += '\0' + word;
-  return text + '\0';
-}
-
-fs::path with_extension(fs::path file, const char* extension) {
-  return file.replace_extension(extension);
-}
-
-std::optional<stored_header> find_fresh(const fs::path& file, const std::string& recipe) {
-  const fs::path stamps = with_extension(file, ".stamps");
-  const std::string text = read_file(stamps).value_or("");
-  if (!text.starts_with(recipe)) return std::nullopt;
-  stored_header found{file, {}};
-  std::istringstream lines(text.substr(recipe.size()));
-  for (std::string line; std::getline(lines, line);) {
-    found.inputs.emplace_back(line.substr(line.find(' ') + 1));
-    if (line != stamp_of(found.inputs.back())) return std::nullopt;
-  }
-  // The header's own line comes last, which shows that none is missing.
-  if (found.inputs.empty() || found.inputs.back() != file) return std::nullopt;
-  found.inputs.pop_back();
-  utimensat(AT_FDCWD, stamps.c_str(), nullptr, 0);
-  return found;
+stamping by_change_time(const header_recipe& recipe) {
+  return {recipe.text(), [](const fs::path& file) {
+            return std::to_string(change_time(file).value_or(0ns).count());
+          }};
 }
 
 // Removes the least recently used entry if need be, and what interrupted compilers have left.
@@ -72,52 +43,44 @@ bool make_room(const fs::path& folder, const fs::path& wanted) {
   std::vector<std::pair<fs::file_time_type, fs::path>> others;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const fs::path& file = entry.path();
-    if (file.extension() == ".stamps") {
-      if (file.stem() != wanted.stem()) others.emplace_back(entry.last_write_time(), file);
-    } else if (file.extension() != ".pch" || !fs::exists(with_extension(file, ".stamps"))) {
+    const stored_header owner{fs::path(file).replace_extension(".pch")};
+    if (file == owner.stamps()) {
+      if (owner.file != wanted) others.emplace_back(entry.last_write_time(), owner.file);
+    } else if ((file != owner.file && file != owner.names()) || !fs::exists(owner.stamps())) {
       fs::remove(file);
     }
   }
   if (others.size() < max_entries) return true;
-  const auto& [used, oldest] = *std::ranges::min_element(others);
+  const auto& [used, file] = *std::ranges::min_element(others);
   if (fs::file_time_type::clock::now() - used < grace_period) return false;
-  fs::remove(oldest);
-  fs::remove(with_extension(oldest, ".pch"));
+  const stored_header oldest{file};
+  for (const fs::path& part : {oldest.stamps(), oldest.names(), oldest.file}) fs::remove(part);
   return true;
 }
 
 void make(const fs::path& file, const header_recipe& recipe) {
-  const fs::path listing = with_extension(file, ".inputs");
-  std::ofstream(listing) << recipe.header.string() << '\n';
-  const auto start = change_time(listing);
-  std::vector<std::string> command = recipe.command;
-  command.insert(command.end(), {"-Qunused-arguments", "-fpch-instantiate-templates", "-Xclang",
-                                 "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang",
-                                 listing, "-x", "c++-header", recipe.header, "-o", file});
-  if (!run_quietly(command)) return;
-
-  std::set<fs::path> inputs(recipe.programs.begin(), recipe.programs.end());
-  std::ifstream lines(listing);
-  for (std::string line; std::getline(lines, line);) inputs.insert(line);
-  std::string text = text_of(recipe);
-  for (const fs::path& input : inputs) {
-    // Clang may have read a file that has changed since.
-    const auto changed = change_time(input);
-    if (!changed || changed >= start) return;
-    text += stamp_of(input) + '\n';
-  }
-  std::ofstream(listing) << text << stamp_of(file) << '\n';
-  fs::rename(listing, with_extension(file, ".stamps"));
+  const fs::path aside = fs::path(file).replace_extension(".new");
+  std::ofstream stamps(aside);
+  const auto start = change_time(aside);
+  const std::optional<stored_header> made = precompile(recipe, file);
+  if (!made) return;
+  stamps << by_change_time(recipe).text_for(*made) << std::flush;
+  // Clang may have read a file that has changed since.
+  for (const fs::path& input : made->inputs)
+    if (const auto changed = change_time(input); !changed || changed >= start) return;
+  fs::rename(aside, made->stamps());
 }
 
 fs::path file_for(const fs::path& folder, const header_recipe& recipe) {
-  return folder / fmt::format("{:016x}.pch", std::hash<std::string>()(text_of(recipe)));
+  return folder / fmt::format("{:016x}.pch", std::hash<std::string>()(recipe.text()));
 }
 
 }  // namespace
 
 std::optional<stored_header> find_stored(const fs::path& folder, const header_recipe& recipe) {
-  return find_fresh(file_for(folder, recipe), text_of(recipe));
+  std::optional<stored_header> found = by_change_time(recipe).find_fresh(file_for(folder, recipe));
+  if (found) utimensat(AT_FDCWD, found->stamps().c_str(), nullptr, 0);
+  return found;
 }
 
 void make_stored(const fs::path& folder, const header_recipe& recipe) {

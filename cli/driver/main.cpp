@@ -47,7 +47,7 @@ int run(const command_line& line) {
   const toolchain tools = find_toolchain();
   std::vector<std::string> command = line.is_sycl ? tools.compile_command() : tools.c_command();
   const header_choice header = line.is_sycl ? precompiled_header_for(line, tools) : header_choice{};
-  if (header.file) append(command, {"-include-pch", *header.file});
+  append(command, header.options);
   append(command, fit_on_command_line(line.words));
   append(command, tools.prepare_openmp(line));
   if (line.is_sycl && line.links()) append(command, tools.link_options(line));

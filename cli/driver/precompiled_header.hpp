@@ -2,9 +2,9 @@
 // a program means.
 #pragma once
 
-#include <filesystem>
 #include <future>
-#include <optional>
+#include <string>
+#include <vector>
 
 #include "driver/command_line.hpp"
 #include "driver/toolchain.hpp"
@@ -12,11 +12,11 @@
 namespace spoke::driver {
 
 struct header_choice {
-  std::optional<std::filesystem::path> file;  // for clang's -include-pch
+  std::vector<std::string> options;  // for clang; none if the header is to be parsed
   std::future<void> making;  // valid while a missing one is made for later; its destructor waits
 };
 
-// A header made with the same options and macros as `line`.
+// A header that was read as `line` would have it read.
 header_choice precompiled_header_for(const command_line& line, const toolchain& tools);
 
 }  // namespace spoke::driver

@@ -22,5 +22,5 @@ set_property(TEST ${scripts} APPEND PROPERTY ENVIRONMENT_MODIFICATION
 
 # Nothing would use the headers that are precompiled for their options.
 list(FILTER scripts INCLUDE REGEX
-  "device_only|format_version|installation|instrumentation|openmp|optimisation_levels|target_macros")
+  "device_only|instrumentation|openmp|optimisation_levels|target_macros")
 set_property(TEST ${scripts} APPEND PROPERTY ENVIRONMENT SPOKE_PRECOMPILE=0)

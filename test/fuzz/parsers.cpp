@@ -109,9 +109,18 @@ void response_file(std::string_view bytes) {
 }
 
 void source_prologue(std::string_view source) {
-  if (const auto headers = driver::headers_before_sycl(source))
-    for (const std::string& header : *headers)
-      require(source.find(header) != source.npos, "a header is named in the source");
+  // The input's second part stands for the program's own headers.
+  const std::vector<std::string_view> parts = split_and_trim(source, "|");
+  const auto read_own = [&](const auto&, const std::string& name, bool) {
+    return parts.size() > 1 ? std::optional(driver::source_file{name, std::string(parts[1])})
+                            : std::nullopt;
+  };
+  const auto ahead = driver::read_prologue({"a.cpp", std::string(parts[0])}, read_own);
+  if (!ahead) return;
+  for (const std::string& header : ahead->headers)
+    require(source.find(header) != source.npos, "a header is named in the source");
+  for (const std::string& macro : ahead->macros)
+    require(!macro.empty() && source.find(macro) != source.npos, "a macro is named in the source");
 }
 
 // The input's parts are the files that are read.

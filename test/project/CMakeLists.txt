@@ -14,4 +14,3 @@ foreach(test IN ITEMS project/ahead_of_time.test project/examples.test project/p
     BUILD=set:${PROJECT_BINARY_DIR} EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples)
   spoke_use_test_drivers(${test})
 endforeach()
-set_property(TEST project/packages.test APPEND PROPERTY ENVIRONMENT SPOKE_PRECOMPILE=0)

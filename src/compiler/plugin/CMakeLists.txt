@@ -12,8 +12,10 @@ target_link_libraries(spoke_pass_plugin PRIVATE spoke_ir)
 # Its clang symbols come from the compiler that loads it.
 add_library(spoke_front_end_plugin MODULE
   check_captures.cpp define_free_functions.cpp device_parse.cpp front_end_plugin.cpp
-  hint_attributes.cpp identify_kernels.cpp target_macros.cpp)
+  hint_attributes.cpp identify_kernels.cpp list_names.cpp
+  target_macros.cpp)
 target_link_libraries(spoke_front_end_plugin PRIVATE spoke_llvm)
+target_link_options(spoke_front_end_plugin PRIVATE LINKER:--build-id)
 
 set_target_properties(spoke_pass_plugin PROPERTIES OUTPUT_NAME spoke-pass)
 set_target_properties(spoke_front_end_plugin PROPERTIES OUTPUT_NAME spoke-front-end)
