@@ -20,9 +20,11 @@ add_library(spoke_target_spirv STATIC
   lower_printf.cpp
   module_writer.cpp
   opcodes.cpp
+  share_addresses.cpp
   split_values.cpp
   target.cpp
   unify_barriers.cpp
+  widen_indices.cpp
   write_kernel.cpp)
 target_include_directories(spoke_target_spirv SYSTEM PRIVATE ${SPOKE_SPIRV_HEADERS})
 target_link_libraries(spoke_target_spirv PUBLIC spoke_jit spoke_ir)

@@ -8,6 +8,12 @@
 
 namespace spoke::spirv {
 
+// LLVM turns an index such as `row * 768 + column`, of ids that were narrowed to `int`, into 64-bit
+// arithmetic and a pair of shifts, in which Intel's CPU driver cannot see that it is consecutive.
+// Needs:  ids with their ranges, not yet optimised.
+// Leaves: that arithmetic without the shifts.
+void widen_indices(kernel_module& kernel);
+
 // Needs:  what `prepare_kernel` leaves.
 // Leaves: an entry with the parameters of spirv_entry.hpp, and no debug information. Work-items
 //         past the end of a range return at once. Pointers in the closure are global.
@@ -36,6 +42,12 @@ void emulate_halves(kernel_module& kernel);
 // Needs:  calls to the math built-ins not yet inlined.
 // Leaves: no math built-ins.
 void use_native_math(kernel_module& kernel);
+
+// Intel's CPU driver merges the stores that end two branches, and scatters unless their address is
+// one value.
+// Needs:  optimised IR.
+// Leaves: ahead of a fork, the integers and addresses that several of its branches computed.
+void share_addresses(kernel_module& kernel);
 
 // Needs:  optimised IR, since a failure that cannot happen would cost speed.
 // Leaves: for each failure or trap, code that writes to the stream's log, and a return that has the

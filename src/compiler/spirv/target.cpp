@@ -23,6 +23,7 @@ void optimize(kernel_module& kernel) {
 
 void lower(pass_runner& run) {
   prepare_kernel(run);
+  run("widen_indices", spirv::widen_indices);
   run("build_entry", spirv::build_entry);
   run("lower_collectives", spirv::lower_collectives);
   run("lower_ids", spirv::lower_ids);  // after all the steps that ask for ids
@@ -30,6 +31,7 @@ void lower(pass_runner& run) {
   run("emulate_halves", spirv::emulate_halves);
   run("use_native_math", spirv::use_native_math);
   run("optimize", optimize);  // before the steps below, whose work it would undo
+  run("share_addresses", spirv::share_addresses);
   run("lower_failures", spirv::lower_failures);
   run("unify_barriers", spirv::unify_barriers);
   run("flatten_constants", spirv::flatten_constants);
