@@ -24,10 +24,9 @@ class expander : llvm::IRBuilder<> {
   // Null if the intrinsic stays.
   Value* expand() {
     if (auto* checked = llvm::dyn_cast<llvm::BinaryOpIntrinsic>(&call_)) return exactly(*checked);
+    // OpenCL has these, but Intel's CPU driver takes their results to differ between work-items.
     if (auto* choice = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&call_))
-      return is_legal_width(bits_)
-                 ? nullptr
-                 : CreateSelect(CreateICmp(choice->getPredicate(), x_, y()), x_, y());
+      return CreateSelect(CreateICmp(choice->getPredicate(), x_, y()), x_, y());
     if (auto* order = llvm::dyn_cast<llvm::CmpIntrinsic>(&call_)) {
       Value* above = CreateZExt(CreateICmp(order->getGTPredicate(), x_, y()), call_.getType());
       return CreateSub(above,
