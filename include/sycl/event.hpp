@@ -93,6 +93,11 @@ class dependencies {
   dependencies(const event& only) noexcept : dependencies(&only, 1) {}
   dependencies(const std::vector<event>& all) noexcept : dependencies(all.data(), all.size()) {}
   dependencies(std::initializer_list<event> all) noexcept : dependencies(all.begin(), all.size()) {}
+  // The specification's parameter is a vector, so {first, last} works too. `kept` outlives the
+  // call.
+  template <typename Iterator, typename = decltype(event(*std::declval<Iterator&>()))>
+  dependencies(Iterator first, Iterator last, std::vector<event>&& kept = {})
+      : dependencies(kept = std::vector<event>(first, last)) {}
 
   abi::list<abi::event> events() const noexcept { return events_; }
 

@@ -145,20 +145,27 @@ class queue : public detail::shared_object<queue>, public detail::queue_extensio
 
   // One for each number of dimensions, so that a number or a braced list converts. `rest` may
   // start with an event or a vector of them.
-#define SPOKE_PARALLEL_FOR(Space, ...)                                                  \
-  template <typename Name = detail::unnamed_kernel, __VA_ARGS__>                        \
-  event parallel_for(Space space, Rest&&... rest) {                                     \
-    return launch<Name>(space, rest...);                                                \
-  }                                                                                     \
-  template <typename Name = detail::unnamed_kernel, __VA_ARGS__>                        \
-  event parallel_for(Space space, std::initializer_list<event> after, Rest&&... rest) { \
-    return launch_after<Name>(after, space, rest...);                                   \
+#define SPOKE_PARALLEL_FOR(Space, ...)                                  \
+  template <typename Name = detail::unnamed_kernel, __VA_ARGS__>        \
+  event parallel_for(Space space, Rest&&... rest) {                     \
+    return launch<Name>(space, rest...);                                \
+  }                                                                     \
+  template <typename Name = detail::unnamed_kernel, __VA_ARGS__>        \
+  event parallel_for(Space space, dependencies after, Rest&&... rest) { \
+    return launch_after<Name>(after, space, rest...);                   \
   }
   SPOKE_PARALLEL_FOR(range<1>, typename... Rest)
   SPOKE_PARALLEL_FOR(range<2>, typename... Rest)
   SPOKE_PARALLEL_FOR(range<3>, typename... Rest)
   SPOKE_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, typename... Rest)
 #undef SPOKE_PARALLEL_FOR
+
+  // DPC++ has this deprecated form. Only a braced list of events gets here.
+  template <typename Name = detail::unnamed_kernel, typename Kernel, int Dimensions>
+  event parallel_for(range<Dimensions> extent, id<Dimensions> offset,
+                     std::initializer_list<event> after, const Kernel& kernel) {
+    return launch_after<Name>(after, extent, offset, kernel);
+  }
 
   event memcpy(void* to, const void* from, std::size_t bytes, dependencies after = {}) {
     return copy(from, to, bytes, after);
@@ -234,10 +241,18 @@ class queue : public detail::shared_object<queue>, public detail::queue_extensio
     return sink.take_event();
   }
 
+  template <typename Name, typename Space, typename Offset, typename Kernel>
+  event launch_from(const Space& space, Offset& offset, dependencies after, Kernel& kernel) {
+    return launch_after<Name>(after, space, offset, kernel);
+  }
+
   template <typename Name, typename Space, typename First, typename... Rest>
   event launch(const Space& space, First& first, Rest&... rest) {
     if constexpr (std::is_convertible_v<First&, dependencies>)
       return launch_after<Name>(first, space, rest...);
+    else if constexpr (sizeof...(Rest) == 2 &&
+                       std::is_same_v<const First, const id<Space::dimensions>>)
+      return launch_from<Name>(space, first, rest...);
     else
       return launch_after<Name>({}, space, first, rest...);
   }

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cctype>
 #include <cerrno>
+#include <cfenv>
 #include <ctime>
 #include <fstream>
 #include <iomanip>
@@ -13,6 +14,9 @@
 #include <string_view>
 #include <typeinfo>
 #include <unordered_map>
+#if __cplusplus >= 202002L
+#include <span>
+#endif
 
 #include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/intel/usm_pointers.hpp>

@@ -120,6 +120,37 @@ TEST_P(commands, two_dimensional_copies_and_fills_touch_their_rows_alone) {
                            [&] { queue.ext_oneapi_memset2d(to, 8, 0, 4, SIZE_MAX / 2); }));
 }
 
+TEST_P(commands, many_rows_are_shared_among_threads) {
+  constexpr std::size_t rows = 64, width = 5001, pitch = 5003;
+  int* wide = shared<int>(rows * pitch);
+  std::vector<int> narrow(rows * width);
+  std::iota(wide, wide + rows * pitch, 0);
+  const sycl::event filled = queue.ext_oneapi_fill2d(wide + 1, pitch, -2, width - 2, rows);
+  queue.ext_oneapi_copy2d(wide, pitch, narrow.data(), width, width, rows, filled).wait();
+  for (std::size_t y = 0; y < rows; ++y)
+    for (std::size_t x = 0; x < width; ++x)
+      ASSERT_EQ(narrow[y * width + x], x % (width - 1) == 0 ? static_cast<int>(y * pitch + x) : -2);
+}
+
+TEST_P(commands, shortcuts_wait_for_events_in_any_form_that_makes_a_vector) {
+  int* v = shared<int>(5);
+  test::gate gate(queue);
+  const sycl::event done;
+  const std::vector<sycl::event> both{done, gate.event};
+  const auto mark = [=](sycl::id<1> i) { v[i] = 1; };
+  const sycl::range<1> one(1);
+  const std::vector<sycl::event> later{
+      queue.copy(v + 3, v + 4, 1, {done, gate.event}),
+      queue.prefetch(v, sizeof(int), {both.begin(), both.end()}),
+      queue.parallel_for(one, {both}, mark),
+      queue.parallel_for(one, sycl::id<1>(1), gate.event, mark),
+      queue.parallel_for(one, sycl::id<1>(2), {done, gate.event}, mark)};
+  for (const sycl::event& each : later) EXPECT_FALSE(is_complete(each));
+  gate.open();
+  sycl::event::wait(later);
+  EXPECT_EQ(std::vector(v, v + 5), (std::vector{1, 1, 1, 0, 0}));
+}
+
 TEST_P(commands, the_free_functions_enqueue) {
   sycl::queue ordered(device, {sycl::property::queue::in_order(),
                                sycl::ext::oneapi::property::queue::discard_events()});
