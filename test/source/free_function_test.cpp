@@ -24,6 +24,22 @@ void store_size(long* out) {
 
 void unmarked(int* /*out*/) {}
 
+template <int Dimensions>
+SYCL_EXT_ONEAPI_FUNCTION_PROPERTY((syclex::nd_range_kernel<Dimensions>))
+void of_any_shape() {}
+
+TEST(free_function_traits, follow_the_properties) {
+  EXPECT_TRUE(syclex::is_kernel_v<count_from>);
+  EXPECT_TRUE(syclex::is_kernel<store_size<short>>::value);
+  EXPECT_FALSE(syclex::is_kernel_v<unmarked>);
+  EXPECT_FALSE((syclex::is_nd_range_kernel_v<unmarked, 0>));
+  EXPECT_TRUE((syclex::is_nd_range_kernel_v<count_from, 1>));
+  EXPECT_FALSE((syclex::is_nd_range_kernel_v<count_from, 2>));
+  EXPECT_TRUE((syclex::is_nd_range_kernel<of_any_shape<3>, 3>::value));
+  EXPECT_TRUE(syclex::is_single_task_kernel_v<store_size<char>>);
+  EXPECT_FALSE(syclex::is_single_task_kernel<count_from>::value);
+}
+
 using free_function_test = test::on_every_device;
 
 TEST_P(free_function_test, a_function_is_a_kernel_of_its_bundle) {

@@ -3,6 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/ir/restrict.hpp"
 #include "compiler/jit/argument_uses.hpp"
 #include "compiler/jit/passes.hpp"
 
@@ -73,8 +74,9 @@ void add_scopes(llvm::Instruction& access, unsigned kind, llvm::ArrayRef<llvm::M
 }
 
 // An access through any other pointer, such as one from memory, may still alias everything.
-void assume_isolation(kernel_module& kernel, const argument_uses& uses) {
-  const auto& [about, facts] = kernel.request.assumed;
+void assume_isolation(kernel_module& kernel, const assumptions& assumed,
+                      const argument_uses& uses) {
+  const auto& [about, facts] = assumed;
   llvm::MDBuilder metadata(kernel.module->getContext());
   llvm::MDNode* domain = metadata.createAnonymousAliasScopeDomain("allocations");
   llvm::SmallVector<llvm::Metadata*> scopes(about.pointer_count);
@@ -104,8 +106,9 @@ bool may_synchronize(const llvm::Instruction& instruction) {
 }
 
 // A GPU reads memory that does not change through its read-only cache.
-void mark_unchanging_loads(kernel_module& kernel, const argument_uses& uses) {
-  const auto& [about, facts] = kernel.request.assumed;
+void mark_unchanging_loads(kernel_module& kernel, const assumptions& assumed,
+                           const argument_uses& uses) {
+  const auto& [about, facts] = assumed;
   const auto writes_anywhere = [&](const memory_access& access) {
     return access.writes && position_of(access, about) < 0 &&
            (access.origin.is_captured() || access.origin.where == place::unknown);
@@ -122,16 +125,44 @@ void mark_unchanging_loads(kernel_module& kernel, const argument_uses& uses) {
                                       llvm::MDNode::get(kernel.module->getContext(), {}));
 }
 
+void assume_no_aliasing(kernel_module& kernel, const assumptions& assumed,
+                        const argument_uses& uses) {
+  assume_isolation(kernel, assumed, uses);
+  const code_format format = kernel.request.target.format;
+  if (format == code_format::ptx || format == code_format::opencl_ptx)
+    mark_unchanging_loads(kernel, assumed, uses);
+}
+
+// What [[intel::kernel_args_restrict]] promises, of as many pointers as fit.
+assumptions all_isolated(const argument_uses& uses) {
+  assumptions promised;
+  auto& [about, facts] = promised;
+  for (const memory_access& access : uses.accesses()) {
+    if (!access.origin.is_captured()) continue;
+    int position = position_of(access, about);
+    if (position < 0) {
+      if (about.pointer_count == wanted_facts::max_pointers) continue;
+      position = static_cast<int>(about.pointer_count++);
+      about.pointers[position] = {access.origin.offset, sizeof(void*)};
+      facts.isolated |= 1U << position;
+    }
+    if (access.writes) about.pointers[position].roles |= argument_field::is_written;
+  }
+  return promised;
+}
+
 }  // namespace
 
 void assume_facts(kernel_module& kernel) {
-  if (kernel.request.assumed.facts.empty()) return;
+  const assumptions& assumed = kernel.request.assumed;
+  const bool has_promise = kernel.entry->hasFnAttribute(restrict_attribute);
+  if (assumed.facts.empty() && !has_promise) return;
   const argument_uses uses(kernel);
-  assume_alignment(kernel.request.assumed, uses);
-  assume_isolation(kernel, uses);
-  const code_format format = kernel.request.target.format;
-  if (format == code_format::ptx || format == code_format::opencl_ptx)
-    mark_unchanging_loads(kernel, uses);
+  if (has_promise && uses.only_reads_closure())
+    assume_no_aliasing(kernel, all_isolated(uses), uses);
+  if (assumed.facts.empty()) return;
+  assume_alignment(assumed, uses);
+  assume_no_aliasing(kernel, assumed, uses);
   assume_values(kernel, uses);  // last, as it deletes what `uses` refers to
 }
 

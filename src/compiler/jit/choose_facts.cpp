@@ -9,6 +9,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/ir/restrict.hpp"
 #include "compiler/jit/pass_runner.hpp"
 #include "compiler/jit/passes.hpp"
 #include "compiler/jit/stable_rounding.hpp"
@@ -141,6 +142,7 @@ class chooser {
 
   // Whether a store through one pointer stands in the way of an access through another.
   bool has_access_after_write() const {
+    if (kernel_.entry->hasFnAttribute(restrict_attribute)) return false;
     unsigned pairs = 0;
     for (const memory_access& write : uses_.accesses()) {
       if (!write.writes || !write.origin.is_captured()) continue;

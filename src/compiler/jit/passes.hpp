@@ -44,7 +44,8 @@ void fix_contraction(kernel_module& kernel);
 // Leaves: the kernel unchanged, with `wanted`, `work_per_item` and `has_loop` set.
 void choose_facts(kernel_module& kernel);
 
-// Leaves: constants for the request's known values, and metadata for its facts about pointers.
+// Leaves: constants for the request's known values, and metadata for its facts about pointers and
+//         for what [[intel::kernel_args_restrict]] promises.
 void assume_facts(kernel_module& kernel);
 
 }  // namespace spoke

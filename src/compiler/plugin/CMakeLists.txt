@@ -13,6 +13,7 @@ target_link_libraries(spoke_pass_plugin PRIVATE spoke_ir)
 add_library(spoke_front_end_plugin MODULE
   check_captures.cpp define_free_functions.cpp device_parse.cpp front_end_plugin.cpp
   hint_attributes.cpp identify_kernels.cpp list_names.cpp
+  restrict_attribute.cpp
   target_macros.cpp)
 target_link_libraries(spoke_front_end_plugin PRIVATE spoke_llvm)
 target_link_options(spoke_front_end_plugin PRIVATE LINKER:--build-id)

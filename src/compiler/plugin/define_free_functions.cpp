@@ -12,12 +12,16 @@ namespace {
 
 using argument_list = llvm::SmallVector<clang::TemplateArgument>;
 
+// Its arguments are a pointer to the property's type, and the kind of kernel that it makes.
+bool is_property(const clang::AnnotateAttr& annotation) {
+  return annotation.getAnnotation() == "spoke_function_property" && annotation.args_size() == 2;
+}
+
 // A definition repeats the attributes of the declarations before it.
 argument_list properties_of(const clang::FunctionDecl& function) {
   argument_list types;
   for (const auto* annotation : function.specific_attrs<clang::AnnotateAttr>()) {
-    if (annotation->getAnnotation() != "spoke_function_property" || annotation->args_size() != 1)
-      continue;
+    if (!is_property(*annotation)) continue;
     const clang::QualType type =
         (*annotation->args_begin())->getType()->getPointeeType().getCanonicalType();
     if (llvm::none_of(types, [&](const auto& each) { return each.getAsType() == type; }))
@@ -60,6 +64,23 @@ void define_free_functions(clang::Sema& sema, clang::Decl& declaration) {
   if (auto* definer = find_in<clang::FunctionTemplateDecl>(
           find_in<clang::NamespaceDecl>(find_sycl(sema.Context), "detail"), "define_free_function"))
     instantiate(sema, *definer, *function);
+}
+
+void answer_function_trait(clang::Decl* instantiated) {
+  auto* trait = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(instantiated);
+  if (trait == nullptr || trait->getName() != "kind_of_function" ||
+      trait->getQualifiedNameAsString() != "sycl::detail::kind_of_function")
+    return;
+  const clang::TemplateArgument& asked = trait->getTemplateArgs()[0];
+  auto* value = find_in<clang::EnumConstantDecl>(trait, "value");
+  if (asked.getKind() != clang::TemplateArgument::Declaration || value == nullptr) return;
+  const clang::ASTContext& context = trait->getASTContext();
+  for (const auto* annotation :
+       asked.getAsDecl()->getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>())
+    if (is_property(*annotation))
+      if (const llvm::APSInt kind = annotation->args_begin()[1]->EvaluateKnownConstInt(context);
+          kind != 0)
+        value->setInitVal(context, kind);
 }
 
 }  // namespace spoke::plugin

@@ -12,4 +12,8 @@ namespace spoke::plugin {
 // defines, instantiates sycl::detail::define_free_function.
 void define_free_functions(clang::Sema& sema, clang::Decl& declaration);
 
+// Takes anything that has just been instantiated. If that is sycl::detail::kind_of_function<F>,
+// gives it the value that F's properties name.
+void answer_function_trait(clang::Decl* instantiated);
+
 }  // namespace spoke::plugin

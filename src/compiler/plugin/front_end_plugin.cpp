@@ -14,6 +14,7 @@
 #include "compiler/plugin/check_captures.hpp"
 #include "compiler/plugin/define_free_functions.hpp"
 #include "compiler/plugin/device_parse.hpp"
+#include "compiler/plugin/restrict_attribute.hpp"
 #include "compiler/plugin/target_macros.hpp"
 
 namespace spoke::plugin {
@@ -72,6 +73,8 @@ void hoist_from_type(clang::FunctionDecl& function) {
   while (auto attributed = type.getAsAdjusted<clang::AttributedTypeLoc>()) {
     if (const auto* annotation = attributed.getAttrAs<clang::AnnotateTypeAttr>())
       hoist(*annotation, function);
+    else if (attributed.getAttr() != nullptr)
+      hoist_restrict(*attributed.getAttr(), function);
     type = attributed.getModifiedLoc();
   }
 }
@@ -103,7 +106,10 @@ struct instantiation_watcher : clang::TemplateInstantiationCallback {
       hoist_within(step.Entity);
   }
 
-  void atTemplateEnd(const clang::Sema&, const clang::Sema::CodeSynthesisContext&) override {}
+  void atTemplateEnd(const clang::Sema&, const clang::Sema::CodeSynthesisContext& step) override {
+    if (step.Kind == clang::Sema::CodeSynthesisContext::TemplateInstantiation)
+      answer_function_trait(step.Entity);
+  }
 };
 
 struct kernel_consumer : clang::SemaConsumer {

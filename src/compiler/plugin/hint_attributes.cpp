@@ -1,5 +1,5 @@
-// Has clang accept DPC++'s attributes that are hints or promises, wherever they stand. None changes
-// the result of a correct program.
+// Has clang accept DPC++'s attributes that are hints, wherever they stand. None changes the
+// result of a correct program.
 #include <clang/Basic/ParsedAttrInfo.h>
 
 namespace spoke::plugin {
@@ -13,7 +13,6 @@ struct hint_attribute : clang::ParsedAttrInfo {
                                              {syntax, "intel::fpga_register"},
                                              {syntax, "intel::initiation_interval"},
                                              {syntax, "intel::ivdep"},
-                                             {syntax, "intel::kernel_args_restrict"},
                                              {syntax, "intel::loop_coalesce"},
                                              {syntax, "intel::max_concurrency"},
                                              {syntax, "intel::max_global_work_dim"},

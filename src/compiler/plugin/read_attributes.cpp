@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <sycl/aspect.hpp>
 
+#include "compiler/ir/restrict.hpp"
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/symbols.hpp"
 
@@ -82,6 +83,7 @@ void attribute_table::apply(const attribute& given, kernel& target) {
     std::tie(target.identity, target.captures) = rest.split('\n');
     return;
   }
+  if (given.name == restrict_attribute) return target.host_entry->addFnAttr(given.name);
   std::string text;
   if (given.name == sub_group_size_annotation) {
     target.required_sub_group_size = given.numbers[0];
@@ -110,8 +112,11 @@ void attribute_table::apply_to(kernel& target) const {
     llvm::Function& function = *reached[next];
     if (const auto found = attributes_.find(&function); found != attributes_.end()) {
       for (const attribute& given : found->second) apply(given, target);
+      const auto marks_a_kernel = [](const attribute& given) {
+        return given.name != device_has_annotation && given.name != restrict_attribute;
+      };
       if (next != 0 && !is_library_symbol(function.getName()) &&
-          (found->second.size() > 1 || found->second[0].name != device_has_annotation))
+          llvm::any_of(found->second, marks_a_kernel))
         return;
     }
     if (next != 0 && !is_library_symbol(function.getName())) continue;

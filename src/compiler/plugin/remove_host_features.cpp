@@ -11,6 +11,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/ir/builtins.hpp"
+#include "compiler/ir/restrict.hpp"
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/symbols.hpp"
 
@@ -25,6 +26,7 @@ llvm::AttributeList without_host_attributes(llvm::LLVMContext& context,
     if (attributes.hasFnAttr(kind)) portable.addAttribute(attributes.getFnAttr(kind));
   for (const llvm::StringRef kind : {device_has_annotation, external_annotation})
     if (attributes.hasFnAttr(kind)) portable.addAttribute(attributes.getFnAttr(kind));
+  if (attributes.hasFnAttr(restrict_attribute)) portable.addAttribute(restrict_attribute);
   portable.addAttribute(NoUnwind);
   return attributes.removeFnAttributes(context).addFnAttributes(context, portable);
 }

@@ -73,6 +73,25 @@ TEST_P(kernels, groups_keep_their_variables_apart_without_a_barrier) {
   for (int id = 0; id < 256; ++id) ASSERT_EQ(out[id], 3 * id);
 }
 
+TEST_P(kernels, restricted_pointers_still_see_writes_across_a_barrier) {
+  int* in = shared<int>(64);
+  int* between = shared<int>(64);
+  int* out = shared<int>(64);
+  std::iota(in, in + 64, 0);
+  queue
+      .parallel_for(sycl::nd_range<1>(64, 64),
+                    [=](item self) [[intel::kernel_args_restrict]] {
+                      const std::size_t id = self.get_global_id(0);
+                      out[id] = between[63 - id];
+                      sycl::group_barrier(self.get_group());
+                      for (std::size_t i = 0; i <= id; ++i) between[id] += in[i];
+                      sycl::group_barrier(self.get_group());
+                      out[id] += between[63 - id];
+                    })
+      .wait();
+  for (int id = 0; id < 64; ++id) ASSERT_EQ(out[63 - id], id * (id + 1) / 2);
+}
+
 TEST_P(kernels, a_ballot_gives_a_mask_of_the_sub_group) {
   struct found {
     std::uint64_t bits, inverse;

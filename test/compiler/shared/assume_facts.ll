@@ -3,6 +3,13 @@
 ; RUN: sed 's/;INDIRECT//' %s | spoke-lower -pass=assume_facts -known=24,4,7 -pointers=0ia,8iw,16 -arch=sm_90 | FileCheck %s --check-prefixes=CHECK,CHANGING
 ; RUN: sed 's/;FENCE//' %s | spoke-lower -pass=assume_facts -known=24,4,7 -pointers=0ia,8iw,16 -arch=sm_90 | FileCheck %s --check-prefixes=CHECK,CHANGING
 
+; With [[intel::kernel_args_restrict]], the general code has the scopes too.
+; RUN: sed '/^define/s/ {/ "spoke.restrict" {/' %s | spoke-lower -pass=assume_facts -arch=sm_90 | FileCheck %s --check-prefix=PROMISED
+; PROMISED: %x = load i32, ptr %in, align 4, !invariant.load !{{[0-9]+}}, !alias.scope !{{[0-9]+}}, !noalias
+; PROMISED: store i32 %count, ptr %out, align 4, !alias.scope !{{[0-9]+}}, !noalias
+; PROMISED: %y = load i32, ptr %loaded, align 4{{$}}
+; PROMISED: %z = load i32, ptr %either, align 4{{$}}
+
 ; CHECK: %in = load ptr, ptr %closure, align 8, !align
 ; CHECK: %out = load ptr, ptr %out.field, align 8{{$}}
 ; CHECK: %wider = load i64

@@ -27,6 +27,45 @@ template <int Dimensions>
 inline constexpr nd_range_kernel_key::value_t<Dimensions> nd_range_kernel{};
 inline constexpr single_task_kernel_key::value_t single_task_kernel{};
 
+}  // namespace sycl::ext::oneapi::experimental
+
+namespace sycl::detail {
+
+// The dimensions of an nd_range kernel, or -1 for a single task, or 0 for no kernel.
+template <typename Property>
+inline constexpr int kernel_kind = 0;
+template <int Dimensions>
+inline constexpr int
+    kernel_kind<ext::oneapi::experimental::nd_range_kernel_key::value_t<Dimensions>> = Dimensions;
+template <>
+inline constexpr int kernel_kind<ext::oneapi::experimental::single_task_kernel_key::value_t> = -1;
+
+// The compiler sets the value from the function's properties.
+template <auto* Function>
+struct kind_of_function {
+  enum : int { value };
+};
+
+}  // namespace sycl::detail
+
+namespace sycl::ext::oneapi::experimental {
+
+template <auto* Function>
+inline constexpr bool is_kernel_v = sycl::detail::kind_of_function<Function>::value != 0;
+template <auto* Function>
+inline constexpr bool is_single_task_kernel_v =
+    sycl::detail::kind_of_function<Function>::value == -1;
+template <auto* Function, int Dimensions>
+inline constexpr bool is_nd_range_kernel_v =
+    Dimensions >= 1 && sycl::detail::kind_of_function<Function>::value == Dimensions;
+
+template <auto* Function>
+struct is_kernel : std::bool_constant<is_kernel_v<Function>> {};
+template <auto* Function>
+struct is_single_task_kernel : std::bool_constant<is_single_task_kernel_v<Function>> {};
+template <auto* Function, int Dimensions>
+struct is_nd_range_kernel : std::bool_constant<is_nd_range_kernel_v<Function, Dimensions>> {};
+
 template <auto* Function>
 struct kernel_function_s {};
 template <auto* Function>
@@ -60,15 +99,10 @@ SPOKE_FUNCTION_QUERY(has_kernel_bundle)
 
 namespace sycl::detail {
 
-template <typename Property>
-inline constexpr bool makes_a_kernel =
-    std::is_same_v<typename Property::key_t, ext::oneapi::experimental::nd_range_kernel_key> ||
-    std::is_same_v<typename Property::key_t, ext::oneapi::experimental::single_task_kernel_key>;
-
 // The compiler instantiates this for each function that has properties.
 template <auto* Function, typename... Properties, char... Symbol>
 [[gnu::used]] void define_free_function() {
-  if constexpr ((makes_a_kernel<Properties> || ...)) {
+  if constexpr (((kernel_kind<Properties> != 0) || ...)) {
     using body = free_function_body<Function, Properties...>;
 #ifdef __SPOKE_RUN_TIME_SOURCE__
     list_free_function<Function, body, Symbol...>();
@@ -82,11 +116,12 @@ template <auto* Function, typename... Properties, char... Symbol>
 
 }  // namespace sycl::detail
 
-// The compiler reads the property from the type of the annotation's argument.
+// The compiler reads the property from the type of the annotation's first argument.
 #ifdef __SPOKE__
-#define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(...)       \
-  __attribute__((annotate("spoke_function_property", \
-                          static_cast<::std::decay_t<decltype(__VA_ARGS__)>*>(nullptr))))
+#define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(...)                                          \
+  __attribute__((annotate("spoke_function_property",                                    \
+                          static_cast<::std::decay_t<decltype(__VA_ARGS__)>*>(nullptr), \
+                          ::sycl::detail::kernel_kind<::std::decay_t<decltype(__VA_ARGS__)>>)))
 #else
 #define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(...)
 #endif
