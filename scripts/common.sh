@@ -21,6 +21,14 @@ conda_packages=(
   spirv-headers spirv-tools sysroot_linux-64=2.28 xxhash zlib zstd
 )
 
+# help_if_asked <usage> <arguments>...: the script's second line says what it does.
+help_if_asked() {
+  [[ ${2:-} == -h || ${2:-} == --help ]] || return 0
+  printf 'Usage: scripts/%s %s\n\n' "${0##*/}" "$1"
+  sed -n '2s/^# //p' "scripts/${0##*/}"
+  exit
+}
+
 missing_packages() {
   local package
   for package in "$@"; do
