@@ -26,7 +26,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Werror)
 
-find_program(SPOKE_CCACHE ccache)
+# Looked for once, because finding it later would change every command and so rebuild everything.
+if(NOT DEFINED SPOKE_CCACHE)
+  find_program(SPOKE_CCACHE ccache)
+endif()
 if(SPOKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${SPOKE_CCACHE})
 endif()
