@@ -22,6 +22,9 @@ spoke_add_kernel_test(unusual_code_test unusual_code_test.cpp)
 add_test(NAME spirv/every_module_is_valid
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/validate_modules.py
     ${SPOKE_TEST_CACHE_DIR} $<TARGET_FILE:spoke_compiler>)
+if(NOT SPOKE_TEST_DRIVER_SETTINGS)  # without a driver that takes SPIR-V, none is made
+  set_tests_properties(spirv/every_module_is_valid PROPERTIES DISABLED ON)
+endif()
 
 function(spoke_list_tests directory result)
   get_property(tests DIRECTORY ${directory} PROPERTY TESTS)
