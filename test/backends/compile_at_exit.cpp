@@ -1,6 +1,7 @@
 // A static object launches new kernels in its destructor, after main has loaded the compiler.
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #include <sycl/sycl.hpp>
 
@@ -34,6 +35,15 @@ adds_at_exit<2> second;
   int* value = sycl::malloc_shared<int>(1, queue);
   queue.single_task([=] { *value = 7; }).wait();
   if (*value != 7) std::_Exit(1);
+
+  // The second LLVM has a C library of its own, which must follow the environment when it moves.
+  setenv("SPOKE_DUMP_DIR", "/dev/null/below", 1);
+  try {
+    queue.single_task([=] { *value = 8; }).wait();
+    std::_Exit(2);
+  } catch (const sycl::exception& refusal) {
+    if (std::strstr(refusal.what(), "SPOKE_DUMP_DIR") == nullptr) std::_Exit(3);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "runtime/kernels/compiler_library.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -64,6 +65,9 @@ void* open_own_copy(const std::filesystem::path& file, const char* symbol) {
            dlerror());
     return handle;
   }();
+  // The copy's C library would go on reading an environment that `setenv` has since freed.
+  static auto* const its_environment = static_cast<char***>(dlsym(library, "environ"));
+  if (its_environment != nullptr) std::atomic_ref(*its_environment).store(environ);
   return dlsym(library, symbol);
 }
 
