@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/jit/kernel_module.hpp"
 
@@ -17,6 +18,9 @@ void normalize_control_flow(kernel_module& kernel);
 // Leaves: scalar calls to the C library's names for frem, and for the math intrinsics that are not
 //         exactly rounded. Rounding to an integer becomes rint or round, and a conversion.
 void expand_math_intrinsics(kernel_module& kernel);
+
+// Turns a memcpy, memmove or memset into loads and stores of the widest word that it allows.
+void expand_memory_intrinsic(llvm::MemIntrinsic& call);
 
 // Turns a cast between a vector and a scalar into shifts. The host's calling convention packs small
 // structs this way, and LLVM's scalarizer leaves it alone.

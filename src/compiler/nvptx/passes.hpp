@@ -61,6 +61,16 @@ void split_loop_indices(kernel_module& kernel);
 //         order and scope of an atomicrmw, so all but relaxed ones within the device are assembly.
 void lower_atomics(kernel_module& kernel);
 
+// Needs:  optimised IR, since LLVM would undo it.
+// Leaves: no minimum, maximum or saturating sum of under 32 bits: from sm_90 on, the driver can get
+//         `max.u16(x, k) == k` wrong. Long copies and fills go by words, where the back end's go by
+//         bytes.
+void widen_operations(kernel_module& kernel);
+
+// Needs:  optimised IR, since loads fold best from typed constants.
+// Leaves: constants as bytes and addresses. The back end misplaces what follows a padded vector.
+void flatten_constants(kernel_module& kernel);
+
 // Needs:  optimised IR, since LLVM prefers the other form.
 // Leaves: loops that end in `@p bra top`. The driver unrolls those further, with more loads in
 //         flight, but not ones that end in `@p bra out; bra top`.

@@ -81,6 +81,8 @@ void lower(pass_runner& run) {
   run("split_loop_indices", nvptx::split_loop_indices);
   run("optimize", optimize);
   run("lower_ptx_atomics", nvptx::lower_atomics);
+  run("widen_operations", nvptx::widen_operations);
+  run("flatten_ptx_constants", nvptx::flatten_constants);
   run("branch_back_when_true", nvptx::branch_back_when_true);
   run("reject_unsupported", nvptx::reject_unsupported);
 }

@@ -6,7 +6,6 @@ add_library(spoke_target_spirv STATIC
   check_features.cpp
   emulate_halves.cpp
   expand_intrinsics.cpp
-  expand_memory_intrinsics.cpp
   expand_rare_arithmetic.cpp
   flatten_constants.cpp
   hide_negations.cpp

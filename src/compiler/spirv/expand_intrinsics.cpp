@@ -202,4 +202,10 @@ void expand_intrinsics(kernel_module& kernel) {
   }
 }
 
+void expand_memory_intrinsics(kernel_module& kernel) {
+  for (llvm::Instruction* instruction : instructions_of(*kernel.entry))
+    if (auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(instruction))
+      expand_memory_intrinsic(*call);
+}
+
 }  // namespace spoke::spirv

@@ -3,10 +3,9 @@
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/spirv/instructions.hpp"
-#include "compiler/spirv/passes.hpp"
+#include "compiler/jit/common_steps.hpp"
 
-namespace spoke::spirv {
+namespace spoke {
 namespace {
 
 constexpr std::uint64_t max_unrolled_words = 16;
@@ -22,7 +21,9 @@ llvm::Align word_of(const llvm::MemIntrinsic& call) {
   return word;
 }
 
-void expand(llvm::MemIntrinsic& call) {
+}  // namespace
+
+void expand_memory_intrinsic(llvm::MemIntrinsic& call) {
   llvm::IRBuilder<> builder(&call);
   const llvm::Align word = word_of(call);
   llvm::IntegerType* type = builder.getIntNTy(word.value() * 8);
@@ -66,11 +67,4 @@ void expand(llvm::MemIntrinsic& call) {
   call.eraseFromParent();
 }
 
-}  // namespace
-
-void expand_memory_intrinsics(kernel_module& kernel) {
-  for (llvm::Instruction* instruction : instructions_of(*kernel.entry))
-    if (auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(instruction)) expand(*call);
-}
-
-}  // namespace spoke::spirv
+}  // namespace spoke

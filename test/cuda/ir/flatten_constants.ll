@@ -1,0 +1,19 @@
+; RUN: spoke-lower -arch sm_90 -assembly %s | FileCheck %s
+
+; Three lanes take the room of four, so 7 is at byte 8 and the address at byte 16.
+; CHECK: .global .align 8 .u64 {{.*}}records[6] = {12885032961, 7, generic({{.*}}number), 25770131460, 8, 0}
+@number = internal constant i32 9
+@records = internal constant [2 x {<3 x i16>, i64, ptr}] [
+  {<3 x i16>, i64, ptr} {<3 x i16> <i16 1, i16 2, i16 3>, i64 7, ptr @number},
+  {<3 x i16>, i64, ptr} {<3 x i16> <i16 4, i16 5, i16 6>, i64 8, ptr null}], align 8
+
+define void @kernel(ptr %closure) {
+  %id = call i64 @__spoke_global_id(i32 0)
+  %at = getelementptr i64, ptr @records, i64 %id
+  %value = load i64, ptr %at
+  %out = load ptr, ptr %closure
+  store i64 %value, ptr %out
+  ret void
+}
+
+declare i64 @__spoke_global_id(i32)
