@@ -54,9 +54,15 @@ std::string name_of(cl_int result) {
 error describe(cl_int result, error_kind kind, std::string_view action) {
   const bool lacks_memory =
       result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY;
+  // OpenCL has no code for a fault. NVIDIA's driver gives these.
+  const bool has_faulted = kind == error_kind::kernel &&
+                           (result == CL_INVALID_COMMAND_QUEUE || result == CL_OUT_OF_RESOURCES);
   return {lacks_memory ? error_kind::memory_allocation : kind,
           fmt::format("cannot {}: the OpenCL driver reports {}.{}", action, name_of(result),
-                      lacks_memory ? " Free some memory first." : "")};
+                      lacks_memory  ? " Free some memory first."
+                      : has_faulted ? " A kernel has probably gone out of bounds, or used memory "
+                                      "that was freed or is not USM."
+                                    : "")};
 }
 
 cl_int result_named_in(std::string_view message) {

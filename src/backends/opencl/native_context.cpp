@@ -60,11 +60,14 @@ void native_context::drop_queue(cl_command_queue idle) {
   if (found != queues_.end()) queues_.erase(found);
 }
 
-void native_context::wait_for_all_queues() {
+cl_int native_context::wait_for_all_queues() {
   std::unique_lock lock(mutex_);
   const std::vector queues = queues_;
   lock.unlock();
-  for (const auto& each : queues) cl.clFinish(each.get());  // its stream reports a failure
+  cl_int failure = CL_SUCCESS;
+  for (const auto& each : queues)
+    if (const cl_int result = cl.clFinish(each.get()); result != CL_SUCCESS) failure = result;
+  return failure;
 }
 
 }  // namespace spoke::opencl

@@ -28,7 +28,7 @@ class native_context {
   cl_command_queue add_queue(owned<cl_command_queue> adopted);
   void drop_queue(cl_command_queue idle);
 
-  void wait_for_all_queues();
+  cl_int wait_for_all_queues();  // streams report the same failures
 
   const std::vector<device*> devices;
   const icd::platform& driver;

@@ -26,19 +26,13 @@ class nvidia_memory final : public svm_memory {
   }
 
   void* allocate(const device& owner, backend::memory_kind kind, std::size_t bytes) override {
-    if (kind == backend::memory_kind::device) return svm_memory::allocate(owner, kind, bytes);
-    cl_int result = CL_SUCCESS;
-    owned<cl_mem> buffer(create_buffer_(context_.handle(), CL_MEM_READ_WRITE, located_on_host,
-                                        bytes, nullptr, &result),
-                         {context_.cl.clReleaseMemObject});
-    if (!buffer) return nullptr;
-    void* mapped = context_.cl.clEnqueueMapBuffer(mapping_queue_, buffer.get(), CL_TRUE,
-                                                  CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr,
-                                                  nullptr, &result);
-    if (mapped == nullptr) return nullptr;
-    const std::scoped_lock lock(mutex_);
-    buffers_.emplace(mapped, std::move(buffer));
-    return mapped;
+    void* const made = kind == backend::memory_kind::device
+                           ? svm_memory::allocate(owner, kind, bytes)
+                           : allocate_on_host(bytes);
+    // After a kernel's fault the driver grants nothing, which must not pass for a full GPU.
+    if (const cl_int earlier = made == nullptr ? context_.wait_for_all_queues() : CL_SUCCESS)
+      throw describe(earlier, error_kind::kernel, "allocate memory for the GPU");
+    return made;
   }
 
   void release(void* allocation) noexcept override {
@@ -85,6 +79,21 @@ class nvidia_memory final : public svm_memory {
   }
 
  private:
+  void* allocate_on_host(std::size_t bytes) {
+    cl_int result = CL_SUCCESS;
+    owned<cl_mem> buffer(create_buffer_(context_.handle(), CL_MEM_READ_WRITE, located_on_host,
+                                        bytes, nullptr, &result),
+                         {context_.cl.clReleaseMemObject});
+    if (!buffer) return nullptr;
+    void* mapped = context_.cl.clEnqueueMapBuffer(mapping_queue_, buffer.get(), CL_TRUE,
+                                                  CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr,
+                                                  nullptr, &result);
+    if (mapped == nullptr) return nullptr;
+    const std::scoped_lock lock(mutex_);
+    buffers_.emplace(mapped, std::move(buffer));
+    return mapped;
+  }
+
   create_buffer_function create_buffer_;
   cl_command_queue mapping_queue_;
   std::mutex mutex_;
