@@ -287,6 +287,36 @@ struct histogram_problem {
   }
 };
 
+struct matrix_vector_problem {
+  const std::size_t n = pick(100, 2000, 16000);
+  const std::vector<float> a = random_values<float>(n * n, 1), x = random_values<float>(n, 2);
+
+  void verify(const std::vector<float>& y) const {
+    check(y, [&](std::size_t i) { return std::inner_product(x.begin(), x.end(), &a[i * n], 0.0); },
+          {1e-4});
+  }
+};
+
+struct rank_update_problem {
+  const std::size_t n = pick(40, 320, 2048);
+  const std::vector<double> a = random_values<double>(n * n, 1);
+
+  void verify(const std::vector<double>& c) const {
+    check(c,
+          [&](std::size_t i) {
+            return 2 * std::inner_product(&a[i / n * n], &a[i / n * n] + n, &a[i % n * n], 0.0);
+          },
+          {1e-12, 2000});
+  }
+};
+
+// For a grid that is much smaller than its input.
+template <typename T>
+struct strided_problem {
+  const int n = pick(100000, 16000000, 256000000);
+  const std::vector<T> values = random_values<T>(n, 1, 0, 8);
+};
+
 // Every launch adds one to each of a few counters.
 struct launch_problem {
   static constexpr int n = 32;

@@ -1,55 +1,13 @@
 // Launches the CUDA twins.
 #include <cstddef>
-#include <stdexcept>
 #include <vector>
 
 #include "../common/problems.hpp"
 #include "kernels.cuh"
+#include "support.cuh"
 
 namespace bench {
 namespace {
-
-cudaDeviceProp device;
-cudaStream_t stream;
-
-void require(cudaError_t result) {
-  if (result != cudaSuccess) throw std::runtime_error(cudaGetErrorString(result));
-}
-
-void wait() {
-  require(cudaStreamSynchronize(stream));
-  require(cudaGetLastError());
-}
-
-template <typename T>
-class array {
- public:
-  // Starts with values that no check accepts.
-  explicit array(std::size_t count) : bytes_(count * sizeof(T)) {
-    require(cudaMalloc(&memory_, bytes_));
-    set_bytes(0xff);
-  }
-  explicit array(const std::vector<T>& values) : array(values.size()) {
-    require(cudaMemcpyAsync(memory_, values.data(), bytes_, cudaMemcpyDefault, stream));
-    wait();
-  }
-  array(const array&) = delete;
-  ~array() { cudaFree(memory_); }
-
-  operator T*() const { return memory_; }
-  void set_bytes(int value) const { require(cudaMemsetAsync(memory_, value, bytes_, stream)); }
-
-  std::vector<T> download() const {
-    std::vector<T> values(bytes_ / sizeof(T));
-    require(cudaMemcpyAsync(values.data(), memory_, bytes_, cudaMemcpyDefault, stream));
-    wait();
-    return values;
-  }
-
- private:
-  std::size_t bytes_;
-  T* memory_ = nullptr;
-};
 
 // Every size is a whole number of blocks.
 struct shape {
@@ -269,5 +227,5 @@ int main(int argc, char** argv) {
                           {"shuffle_sum", [] { sum_runs(kernels::shuffle_sum, shuffle_lanes); }},
                           {"submit", submit<false>},
                           {"submit_and_wait", submit<true>}};
-  return serve(argc, argv, device.name, {all});
+  return serve(argc, argv, device.name, {all, application_benchmarks()});
 }

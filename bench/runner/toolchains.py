@@ -102,8 +102,8 @@ def dpcpp(given: str | None) -> Toolchain:
 
 def cuda(given: str | None, architecture: str) -> Toolchain:
     compiler = locate("nvcc", given) or locate("nvcc", None, Path("/usr/local/cuda/bin/nvcc"))
-    flags = [*COMMON_FLAGS, f"-arch={architecture}"]
-    programs = {"kernels": [BENCH / "cuda/main.cu"]}
+    flags = [*COMMON_FLAGS, f"-arch={architecture}", "--extended-lambda"]
+    programs = {"kernels": sorted(BENCH.glob("cuda/*.cu"))}
     return Toolchain("cuda", "CUDA", compiler, flags, programs, {"gpu": "*:*"})
 
 

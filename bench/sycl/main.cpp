@@ -68,6 +68,7 @@ int main(int argc, char** argv) {
   return serve(argc, argv, queue().get_device().get_info<sycl::info::device::name>(),
                {range_benchmarks(),
                 nd_range_benchmarks(),
+                portable_benchmarks(),
                 application_benchmarks(),
                 {{"submit", submit_in_order<false>},
                  {"submit_and_wait", submit_in_order<true>},
