@@ -30,12 +30,16 @@ constexpr std::chrono::seconds brief_job_limit{10};
 
 struct running_job {
   std::size_t origin;  // numbers the jobs that the program posts; those that they post share it
+  at_exit duty;
   const long_wait* wait = nullptr;
 };
 
 thread_local running_job* current_job = nullptr;
 thread_local bool is_pool_thread = false;
-thread_local bool in_job_to_finish = false;
+
+std::size_t own_jobs_to_finish() {
+  return current_job != nullptr && current_job->duty == at_exit::finish ? 1 : 0;
+}
 
 class thread_pool {
  public:
@@ -50,8 +54,7 @@ class thread_pool {
 
   bool finish(std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
-    return finished_.wait_for(lock, patience,
-                              [&] { return to_finish_ <= (in_job_to_finish ? 1U : 0U); });
+    return finished_.wait_for(lock, patience, [&] { return to_finish_ <= own_jobs_to_finish(); });
   }
 
   void finish_brief() {
@@ -85,7 +88,7 @@ class thread_pool {
   void provide_thread() {
     if (jobs_.empty()) return;
     if (free_ > 0) {
-      posted_.notify_one();
+      if (!sleepers_.empty()) sleepers_.back()->notify_one();
     } else if (threads_ < limit_) {
       if (!start_thread(&thread_pool::serve)) return;
       ++threads_;
@@ -119,22 +122,31 @@ class thread_pool {
   // Nothing is destroyed: a lost thread may have been halfway through changing it.
   void forget_jobs() {
     std::construct_at(&mutex_);
-    std::construct_at(&posted_);
+    std::construct_at(&sleepers_);
     std::construct_at(&finished_);
     std::construct_at(&job_paused_);
     std::construct_at(&jobs_);
     std::construct_at(&running_);
     threads_ = is_pool_thread ? 1 : 0;
-    to_finish_ = in_job_to_finish ? 1 : 0;
+    to_finish_ = own_jobs_to_finish();
     free_ = 0;
     limit_ = usual_limit;
     is_watched_ = false;
   }
 
+  bool wait_for_job(std::unique_lock<std::mutex>& lock) {
+    if (!jobs_.empty()) return true;
+    std::condition_variable posted;
+    sleepers_.push_back(&posted);
+    const bool has_job = posted.wait_for(lock, idle_lifetime, [&] { return !jobs_.empty(); });
+    std::erase(sleepers_, &posted);
+    return has_job;
+  }
+
   void serve() {
     is_pool_thread = true;
     std::unique_lock lock(mutex_);
-    while (posted_.wait_for(lock, idle_lifetime, [&] { return !jobs_.empty(); })) {
+    while (wait_for_job(lock)) {
       --free_;
       run_next(lock);
       ++free_;
@@ -148,18 +160,16 @@ class thread_pool {
     jobs_.pop_front();
     ++jobs_started_;
     provide_thread();
-    running_job self{next.origin};
+    running_job self{next.origin, next.duty};
     running_job* const outer = std::exchange(current_job, &self);
     running_.push_back(&self);
     lock.unlock();
-    in_job_to_finish = next.duty == at_exit::finish;
     try {
       next.function();
     } catch (...) {
       print_failure("background work failed", std::current_exception());
     }
     next.function = nullptr;
-    in_job_to_finish = false;
     lock.lock();
     current_job = outer;
     std::erase(running_, &self);
@@ -168,7 +178,7 @@ class thread_pool {
   }
 
   std::mutex mutex_;
-  std::condition_variable posted_;
+  std::vector<std::condition_variable*> sleepers_;  // the latest is woken, so that others can end
   std::condition_variable finished_;
   std::condition_variable job_paused_;  // or ended
   std::deque<job> jobs_;
