@@ -1,5 +1,7 @@
 // Platforms, devices, contexts, exceptions and USM.
+#include <cstring>
 #include <numeric>
+#include <random>
 #include <unordered_set>
 
 #include <CL/sycl.hpp>
@@ -161,6 +163,31 @@ TEST_P(usm_test, copies_and_fills_touch_only_what_they_are_asked_to) {
       test::throws(errc::invalid, {"source", "null"}, [&] { queue.memcpy(memory, nullptr, 1); }));
   EXPECT_TRUE(
       test::throws(errc::invalid, {"overflowed"}, [&] { queue.fill(memory, 1, SIZE_MAX / 2); }));
+  sycl::free(memory, in_order);
+}
+
+// Enough of them for a backend that changes its method after a few hundred.
+TEST_P(usm_test, random_fills_give_what_the_host_would) {
+  constexpr std::size_t size = 1 << 14;
+  sycl::queue in_order(device, sycl::property::queue::in_order());
+  auto* memory = sycl::malloc_device<std::uint8_t>(size, in_order);
+  std::vector<std::uint8_t> want(size), found(size);
+  in_order.memset(memory, 0, size);
+  std::mt19937_64 random(1);
+  const auto fill = [&]<typename T>(T value) {
+    const std::size_t count = random() % 300, first = random() % (size / sizeof(T) - count);
+    in_order.fill(reinterpret_cast<T*>(memory) + first, value, count);
+    for (std::size_t i = first; i < first + count; ++i)
+      std::memcpy(&want[i * sizeof(T)], &value, sizeof(T));
+  };
+  for (int round = 0; round < 100; ++round) {
+    fill(static_cast<std::uint64_t>(random()));
+    fill(static_cast<std::uint32_t>(random()));
+    fill(static_cast<std::uint16_t>(random()));
+    fill(static_cast<std::uint8_t>(random()));
+  }
+  in_order.copy(memory, found.data(), size).wait();
+  EXPECT_EQ(found, want);
   sycl::free(memory, in_order);
 }
 

@@ -12,6 +12,7 @@ add_library(spoke_backend_opencl STATIC
   native_context.cpp
   native_kernel.cpp
   native_objects.cpp
+  nvidia_fills.cpp
   nvidia_memory.cpp
   partition.cpp
   platform.cpp

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "backends/opencl/nvidia_fills.hpp"
 #include "backends/opencl/svm_memory.hpp"
 
 namespace spoke::opencl {
@@ -37,12 +38,14 @@ class nvidia_memory final : public svm_memory {
 
   void release(void* allocation) noexcept override {
     std::unique_lock lock(mutex_);
-    const auto entry = buffers_.extract(allocation);
+    auto entry = buffers_.extract(allocation);
     lock.unlock();
     if (!entry) return svm_memory::release(allocation);
+    const auto turn = lock_allocator();
     context_.cl.clEnqueueUnmapMemObject(mapping_queue_, entry.mapped().get(), allocation, 0,
                                         nullptr, nullptr);
     context_.cl.clFinish(mapping_queue_);
+    entry.mapped().reset();
   }
 
   // To the driver, mapped buffers are ordinary host memory. So the host copies and fills them.
@@ -56,7 +59,10 @@ class nvidia_memory final : public svm_memory {
 
   cl_int fill(cl_command_queue queue, void* to, std::span<const std::byte> pattern,
               std::size_t bytes) override {
-    if (is_svm(to)) return svm_memory::fill(queue, to, pattern, bytes);
+    if (is_svm(to))
+      return fills_.enqueue(queue, to, pattern, bytes)
+                 ? CL_SUCCESS
+                 : svm_memory::fill(queue, to, pattern, bytes);
     const cl_int result = context_.cl.clFinish(queue);
     if (result != CL_SUCCESS) return result;
     auto* first = static_cast<std::byte*>(std::memcpy(to, pattern.data(), pattern.size()));
@@ -80,6 +86,7 @@ class nvidia_memory final : public svm_memory {
 
  private:
   void* allocate_on_host(std::size_t bytes) {
+    const auto turn = lock_allocator();
     cl_int result = CL_SUCCESS;
     owned<cl_mem> buffer(create_buffer_(context_.handle(), CL_MEM_READ_WRITE, located_on_host,
                                         bytes, nullptr, &result),
@@ -96,6 +103,7 @@ class nvidia_memory final : public svm_memory {
 
   create_buffer_function create_buffer_;
   cl_command_queue mapping_queue_;
+  nvidia_fills fills_{context_};
   std::mutex mutex_;
   std::unordered_map<void*, owned<cl_mem>> buffers_;
 };

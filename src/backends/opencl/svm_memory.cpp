@@ -4,6 +4,11 @@
 
 namespace spoke::opencl {
 
+std::unique_lock<std::mutex> svm_memory::lock_allocator() {
+  static std::mutex& one_at_a_time = *new std::mutex;
+  return std::unique_lock(one_at_a_time);
+}
+
 svm_memory::svm_memory(native_context& context) : context_(context) {
   placeholder_ = context.cl.clSVMAlloc != nullptr ? allocate_with(0, largest_type_bytes) : nullptr;
   if (placeholder_ == nullptr)
@@ -13,7 +18,9 @@ svm_memory::svm_memory(native_context& context) : context_(context) {
 }
 
 svm_memory::~svm_memory() {
-  if (!drivers_may_be_gone()) context_.cl.clSVMFree(context_.handle(), placeholder_);
+  if (drivers_may_be_gone()) return;
+  const auto turn = lock_allocator();
+  context_.cl.clSVMFree(context_.handle(), placeholder_);
 }
 
 void* svm_memory::allocate(const device& owner, backend::memory_kind kind, std::size_t bytes) {
@@ -23,8 +30,10 @@ void* svm_memory::allocate(const device& owner, backend::memory_kind kind, std::
 }
 
 void* svm_memory::allocate_with(cl_svm_mem_flags flags, std::size_t bytes) {
+  auto turn = lock_allocator();
   void* allocation = context_.cl.clSVMAlloc(context_.handle(), CL_MEM_READ_WRITE | flags, bytes,
                                             largest_type_bytes);
+  turn.unlock();
   if (allocation == nullptr) return nullptr;
   const std::scoped_lock lock(mutex_);
   sizes_.emplace(allocation, bytes);
@@ -39,6 +48,7 @@ void svm_memory::release(void* allocation) noexcept {
     ++generation_;
   }
   context_.wait_for_all_queues();
+  const auto turn = lock_allocator();
   context_.cl.clSVMFree(context_.handle(), allocation);
 }
 

@@ -25,6 +25,9 @@ class svm_memory : public memory {
                                                 std::uint64_t& seen) override;
 
  protected:
+  // NVIDIA's driver may refuse an allocation while another thread frees one, in any context.
+  static std::unique_lock<std::mutex> lock_allocator();
+
   bool is_svm(const void* pointer);
 
   native_context& context_;
