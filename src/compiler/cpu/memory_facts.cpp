@@ -1,27 +1,18 @@
 #include "compiler/cpu/memory_facts.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/IR/Module.h>
+
+#include "compiler/jit/loop_analysis.hpp"
 
 namespace spoke::cpu {
 
-struct memory_facts::analyses {
+struct memory_facts::analyses : loop_analysis {
   explicit analyses(llvm::Function& function)
-      : known_library(function.getParent()->getTargetTriple()),
-        library(known_library),
-        assumptions(function),
-        dominators(function),
-        loops(dominators),
-        evolution(function, library, assumptions, dominators, loops),
+      : loop_analysis(function),
         by_address(function.getDataLayout(), function, library, assumptions, &dominators),
         aliases(library) {
     aliases.addAAResult(by_address);
@@ -29,12 +20,6 @@ struct memory_facts::analyses {
     aliases.addAAResult(by_type);
   }
 
-  llvm::TargetLibraryInfoImpl known_library;
-  llvm::TargetLibraryInfo library;
-  llvm::AssumptionCache assumptions;
-  llvm::DominatorTree dominators;
-  llvm::LoopInfo loops;
-  llvm::ScalarEvolution evolution;
   llvm::BasicAAResult by_address;
   llvm::ScopedNoAliasAAResult by_scope;
   llvm::TypeBasedAAResult by_type{false};

@@ -3,6 +3,7 @@ spoke_embed_bitcode(libclc_repairs spoke::nvptx::libclc_repairs_bitcode)
 add_library(spoke_target_nvptx STATIC
   branch_back_when_true.cpp
   build_entry.cpp
+  chain_strides.cpp
   flatten_constants.cpp
   link_math.cpp
   lower_atomics.cpp
@@ -10,6 +11,8 @@ add_library(spoke_target_nvptx STATIC
   lower_failures.cpp
   lower_ids.cpp
   lower_printf.cpp
+  pair_sines.cpp
+  plan_unrolling.cpp
   retarget.cpp
   split_loop_indices.cpp
   target.cpp

@@ -1,5 +1,8 @@
 #include <algorithm>
 
+#include <llvm/Analysis/Loads.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <sycl/abi/builtins.hpp>
 
 #include "compiler/nvptx/passes.hpp"
@@ -20,6 +23,27 @@ void pass_by_value(llvm::Argument& parameter, std::uint64_t bytes, std::uint32_t
       llvm::ArrayType::get(llvm::Type::getInt8Ty(parameter.getContext()), bytes));
   attributes.addAlignmentAttr(alignment);
   parameter.addAttrs(attributes);
+}
+
+// Parameters cost no registers, and later steps can then see that a loop does not change them.
+void read_at_start(llvm::Argument& closure) {
+  llvm::Function& entry = *closure.getParent();
+  llvm::BasicBlock& start = entry.getEntryBlock();
+  llvm::IRBuilder<> builder(&start, start.getFirstNonPHIOrDbgOrAlloca());
+  for (llvm::Instruction* instruction :
+       llvm::to_vector(llvm::make_pointer_range(llvm::instructions(entry)))) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction);
+    std::int64_t offset = 0;
+    if (load == nullptr || load->getParent() == &start || !load->isSimple() ||
+        llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset,
+                                               entry.getDataLayout()) != &closure ||
+        !llvm::isDereferenceableAndAlignedPointer(load->getPointerOperand(), load->getType(),
+                                                  load->getAlign(), entry.getDataLayout()))
+      continue;
+    load->setOperand(0, builder.CreateInBoundsPtrAdd(&closure, builder.getInt64(offset)));
+    load->moveBefore(builder.GetInsertPoint());
+    load->dropUBImplyingAttrsAndMetadata();
+  }
 }
 
 // The driver then keeps to as many registers as a block of this size can have.
@@ -81,6 +105,7 @@ void build_entry(kernel_module& kernel) {
   entry->addParamAttr(frame_parameter, grid_constant);
   if (!writes_to_closure(*entry->getArg(closure_parameter))) {
     entry->addParamAttr(closure_parameter, grid_constant);
+    read_at_start(*entry->getArg(closure_parameter));
     load_global_pointers(*entry->getArg(closure_parameter));
   }
   if (request.variant.kind == launch_kind::range)

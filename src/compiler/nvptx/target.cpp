@@ -5,6 +5,10 @@
 #include <mutex>
 
 #include <llvm-c/Target.h>
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/CycleInfo.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/MC/TargetRegistry.h>
 
 #include "compiler/nvptx/passes.hpp"
@@ -58,12 +62,28 @@ std::unique_ptr<llvm::TargetMachine> create_machine(const compile_target& target
 // private copies of constant tables have gone.
 void simplify(kernel_module& kernel) {
   run_llvm_passes(kernel,
-                  "function(instcombine<no-verify-fixpoint>,infer-address-spaces,simplifycfg,"
-                  "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm))");
+                  "function(early-cse,instcombine<no-verify-fixpoint>,infer-address-spaces,"
+                  "simplifycfg,loop-simplify)");
+}
+
+void rotate_loops(kernel_module& kernel) {
+  run_llvm_passes(kernel, "function(dce,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm))");
 }
 
 void optimize(kernel_module& kernel) {
   run_llvm_passes(kernel, "default<O3>,function(infer-address-spaces)");
+}
+
+// The driver may keep the counter of a loop with two entries in a register that the warp shares.
+void make_loops_reducible(kernel_module& kernel) {
+  llvm::CycleInfo cycles;
+  cycles.compute(*kernel.entry);
+  const auto has_irreducible = [](const llvm::Cycle* outer) {
+    return llvm::any_of(llvm::depth_first(outer),
+                        [](const llvm::Cycle* each) { return !each->isReducible(); });
+  };
+  if (llvm::any_of(cycles.toplevel_cycles(), has_irreducible))
+    run_llvm_passes(kernel, "function(lower-switch,fix-irreducible)");
 }
 
 void lower(pass_runner& run) {
@@ -73,16 +93,21 @@ void lower(pass_runner& run) {
   run("lower_printf", nvptx::lower_printf);
   run("use_math_instructions", nvptx::use_math_instructions);
   run("expand_math_intrinsics", expand_math_intrinsics);
+  run("pair_sines", nvptx::pair_sines);
   run("build_entry", nvptx::build_entry);
   run("lower_failures", nvptx::lower_failures);
   run("lower_ids", nvptx::lower_ids);  // after all the steps that ask for ids
   run("link_math", nvptx::link_math);  // late, so that the steps above see one function
   run("simplify", simplify);
   run("split_loop_indices", nvptx::split_loop_indices);
+  run("rotate_loops", rotate_loops);
+  run("chain_strides", nvptx::chain_strides);
+  run("plan_unrolling", nvptx::plan_unrolling);
   run("optimize", optimize);
   run("lower_ptx_atomics", nvptx::lower_atomics);
   run("widen_operations", nvptx::widen_operations);
   run("flatten_ptx_constants", nvptx::flatten_constants);
+  run("make_loops_reducible", make_loops_reducible);
   run("branch_back_when_true", nvptx::branch_back_when_true);
   run("reject_unsupported", nvptx::reject_unsupported);
 }
@@ -97,6 +122,21 @@ unsigned nvptx::capability_of(const kernel_module& kernel) {
   unsigned capability = 0;
   kernel.machine->getTargetCPU().rsplit('_').second.getAsInteger(10, capability);
   return capability;
+}
+
+llvm::Value* nvptx::call_pure_assembly(llvm::IRBuilderBase& builder, llvm::StringRef text,
+                                       llvm::StringRef constraints,
+                                       llvm::ArrayRef<llvm::Value*> operands) {
+  const auto types =
+      llvm::map_to_vector(operands, [](llvm::Value* each) { return each->getType(); });
+  llvm::CallInst* call =
+      builder.CreateCall(llvm::InlineAsm::get(llvm::FunctionType::get(types.front(), types, false),
+                                              text, constraints, false),
+                         operands);
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(llvm::Attribute::WillReturn);
+  return call;
 }
 
 const target& nvptx_target() {

@@ -44,10 +44,43 @@ llvm::Value* positive_difference(llvm::IRBuilderBase& builder, llvm::Value* x, l
                               builder.CreateFSub(x, y));
 }
 
+// `x > 0 ? b - sqrt(x) : 0` may have lost its branch already. An unused root is then taken of 1.
+llvm::Value* operand_if_used(llvm::IRBuilderBase& builder, llvm::CallInst& root) {
+  llvm::Value* operand = root.getArgOperand(0);
+  llvm::Instruction* result = &root;
+  while (result->hasOneUse() && result->user_back()->getParent() == root.getParent() &&
+         llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator>(result->user_back()))
+    result = result->user_back();
+  auto* choice =
+      result->hasOneUse() ? llvm::dyn_cast<llvm::SelectInst>(result->user_back()) : nullptr;
+  auto* test =
+      choice != nullptr ? llvm::dyn_cast<llvm::Instruction>(choice->getCondition()) : nullptr;
+  if (test == nullptr || choice->getParent() != root.getParent() ||
+      test->getParent() != root.getParent() || !test->comesBefore(&root))
+    return operand;
+  llvm::Value* one = llvm::ConstantFP::get(root.getType(), 1);
+  return choice->getTrueValue() == result ? builder.CreateSelect(test, operand, one)
+                                          : builder.CreateSelect(test, one, operand);
+}
+
+// LLVM takes its own root for cheap and runs it ahead of its test, but a negative operand sends the
+// warp down a slow path. It leaves these forms where they are.
+llvm::Value* root_in_place(llvm::IRBuilderBase& builder, llvm::CallInst& root) {
+  llvm::Value* operand = root.getArgOperand(0);
+  llvm::Type* type = root.getType();
+  if (root.hasApproxFunc() || llvm::isa<llvm::Constant>(operand) ||
+      !(type->isFloatTy() || type->isDoubleTy()))
+    return nullptr;
+  operand = operand_if_used(builder, root);
+  if (type->isFloatTy()) return builder.CreateIntrinsic(type, intrinsic::nvvm_sqrt_rn_f, operand);
+  return call_pure_assembly(builder, "sqrt.rn.f64 $0, $1;", "=d,d", operand);
+}
+
 llvm::Value* replacement_for(llvm::CallInst& call) {
   llvm::StringRef name = call.getCalledOperand()->getName();
   llvm::IRBuilder<> builder(&call);
   const llvm::SmallVector<llvm::Value*> arguments(call.args());
+  if (call.getIntrinsicID() == intrinsic::sqrt) return root_in_place(builder, call);
   if (name == "fdimf" || name == "fdim")
     return positive_difference(builder, arguments[0], arguments[1]);
   return name.consume_front(math_builtin_prefix) ? approximate(builder, name, arguments) : nullptr;
