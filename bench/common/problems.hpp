@@ -317,6 +317,17 @@ struct strided_problem {
   const std::vector<T> values = random_values<T>(n, 1, 0, 8);
 };
 
+// Copies between ordinary host memory and the device.
+struct transfer_problem {
+  const std::size_t n = pick(3000000, 64000000, 64000000);
+  const std::vector<int> values = random_values<int>(n, 1, 0, 1e9);
+  std::vector<int> returned = std::vector<int>(n);
+
+  void verify() const {
+    check(returned, [&](std::size_t i) { return values[i]; });
+  }
+};
+
 // Every launch adds one to each of a few counters.
 struct launch_problem {
   static constexpr int n = 32;

@@ -183,6 +183,20 @@ void group_scan() {
   p.verify_group_scan(out.download());
 }
 
+template <bool IsToHost>
+void transfer() {
+  transfer_problem p;
+  const array<int> on_device = IsToHost ? array<int>(p.values) : array<int>(p.n);
+  int* const memory = on_device;
+  measure_launches([&] {
+    require(cudaMemcpyAsync(IsToHost ? p.returned.data() : memory,
+                            IsToHost ? memory : p.values.data(), p.n * sizeof(int),
+                            cudaMemcpyDefault, stream));
+  });
+  if (!IsToHost) p.returned = on_device.download();
+  p.verify();
+}
+
 template <bool WaitsForEach>
 void submit() {
   launch_problem p;
@@ -225,6 +239,8 @@ int main(int argc, char** argv) {
                           {"group_reduce", [] { sum_runs(kernels::group_reduce, group_size); }},
                           {"group_scan", group_scan},
                           {"shuffle_sum", [] { sum_runs(kernels::shuffle_sum, shuffle_lanes); }},
+                          {"transfer_to_device", transfer<false>},
+                          {"transfer_to_host", transfer<true>},
                           {"submit", submit<false>},
                           {"submit_and_wait", submit<true>}};
   return serve(argc, argv, device.name, {all, application_benchmarks()});

@@ -21,6 +21,7 @@ WHOLE_PROGRAM_BENCHMARKS = [
     "start_warm",
     "start_cold",
 ]
+OTHER_GROUPS = ("transfer", "submit")  # how the names start that are not kernels
 COMPUTE_BOUND = ["nbody", "mandelbrot", "collatz", "matmul_tiled", "monte_carlo", "haversine"]
 SAMPLE_SECONDS = {"small": 0.001, "cpu": 0.15, "gpu": 0.03}
 COMPILE_ROUNDS = 3  # the median leaves out the first, which may fill a cache
@@ -44,7 +45,7 @@ def parse_options() -> argparse.Namespace:
     add("--alone", action="store_true", help="leave out DPC++ and CUDA")
     add("--chart", type=Path, metavar="FILE", help="draw the kernels' ratios as an SVG")
     add("--scaling", action="store_true", help="compare all of the CPU with one thread instead")
-    add("--cores", type=int, metavar="N", help="for --scaling (default: the physical cores)")
+    add("--cores", type=int, metavar="N", help="threads for --scaling (default: physical cores)")
     add("--spoke", metavar="PATH", help="spoke++ or its prefix (default: build/release, PATH)")
     add("--dpcpp", metavar="PATH", help="icpx or its prefix (default: DPCPP_ROOT, PATH)")
     add("--nvcc", metavar="PATH", help="nvcc or its prefix (default: PATH, /usr/local/cuda)")
@@ -134,11 +135,12 @@ class Run:
                 print(f"{program.title} runs on {program.device}")
             report = Report([program.title for program in programs])
             names = self.wanted(programs[0].benchmarks)
-            submissions = [name for name in names if name.startswith("submit")]
-            self.measure_group(programs, [n for n in names if n not in submissions], report)
+            kernels = [name for name in names if not name.startswith(OTHER_GROUPS)]
+            self.measure_group(programs, kernels, report)
             if self.options.chart:
                 self.draw_chart(programs, report)
-            self.measure_group(programs, submissions, report)
+            for group in OTHER_GROUPS:
+                self.measure_group(programs, [n for n in names if n.startswith(group)], report)
 
         for name in self.wanted(WHOLE_PROGRAM_BENCHMARKS):
             try:
@@ -169,24 +171,30 @@ class Run:
     def measure_scaling(self) -> list[str]:
         whole = self.toolchains[0]
         single = replace(whole, title="One thread", environment={"SPOKE_CPU_THREADS": "1"})
+        cores = self.options.cores or toolchains.physical_cores()
+        if self.options.cores:
+            whole = replace(whole, environment={"SPOKE_CPU_THREADS": str(cores)})
         with ExitStack() as running:
-            programs = [self.start(running, tools) for tools in (whole, single)]
-            known = programs[0].benchmarks
-            names = self.wanted(known) if self.options.names else COMPUTE_BOUND
+            shared, alone = (self.start(running, tools) for tools in (whole, single))
+            names = self.wanted(shared.benchmarks) if self.options.names else COMPUTE_BOUND
             if not names:
-                raise BenchError(f"no benchmark has such a name. They are: {' '.join(known)}")
-            print(f"{whole.title} runs on {programs[0].device}")
-            report = Report([program.title for program in programs])
-            self.measure_group(programs, names, report)
-        if report.ratios:
-            cores = self.options.cores or toolchains.physical_cores()
-            mean = statistics.geometric_mean(report.ratios.values()) / cores
-            least = min(report.ratios.values()) / cores
-            print(f"{mean:.0%} of linear in {cores} cores; the least is {least:.0%}")
-        return report.failures
+                known = " ".join(shared.benchmarks)
+                raise BenchError(f"no benchmark has such a name. They are: {known}")
+            print(f"{whole.title} runs on {shared.device}")
+            copies = [self.start(running, single) for _ in range(cores)]
+            crowd = measure.Crowd(f"{cores} copies", copies)
+            failures = []
+            for peer, meaning in ((alone, "linear"), (crowd, "separate processes")):
+                report = Report([shared.title, peer.title])
+                self.measure_group([shared, peer], names, report)
+                failures += report.failures
+                if shares := [ratio / cores for ratio in report.ratios.values()]:
+                    mean, least = statistics.geometric_mean(shares), min(shares)
+                    print(f"{mean:.0%} of {meaning} in {cores} cores; the least is {least:.0%}\n")
+        return failures
 
     def measure_group(
-        self, programs: list[measure.Program], names: list[str], report: Report
+        self, programs: Sequence[measure.Contender], names: list[str], report: Report
     ) -> None:
         seconds = SAMPLE_SECONDS[self.scale]
         rows = []

@@ -79,7 +79,34 @@ class Program:
         return BenchError(f"{self.title}'s program ended with status {self._process.wait()}")
 
 
-def tell_all(programs: Sequence[Program], request: str, answer: str) -> None:
+class Crowd:
+    """Copies of a program that work at once. Their time shows what the machine's cores share."""
+
+    def __init__(self, title: str, copies: Sequence[Program]) -> None:
+        self.title = title
+        self.benchmarks = copies[0].benchmarks
+        self._copies = copies
+
+    def restart(self) -> None:
+        for copy in self._copies:
+            copy.restart()
+
+    def send(self, line: str) -> None:
+        for copy in self._copies:
+            copy.send(line)
+
+    def receive(self) -> str:
+        return " or ".join({copy.receive() for copy in self._copies})
+
+    def sample(self, seconds: float) -> list[float]:
+        self.send(str(seconds))
+        return [statistics.harmonic_mean([float(copy.receive()) for copy in self._copies])]
+
+
+Contender = Program | Crowd
+
+
+def tell_all(programs: Sequence[Contender], request: str, answer: str) -> None:
     for program in programs:
         program.send(request)
     for program in programs:
@@ -88,11 +115,11 @@ def tell_all(programs: Sequence[Program], request: str, answer: str) -> None:
 
 
 def time_benchmark(
-    programs: Sequence[Program], name: str, rounds: int, seconds: float
+    programs: Sequence[Contender], name: str, rounds: int, seconds: float
 ) -> list[float]:
     """Each program's time. Raises unless every result is right."""
 
-    def sampler(program: Program) -> Callable[[], list[float]]:
+    def sampler(program: Contender) -> Callable[[], list[float]]:
         return lambda: program.sample(seconds)
 
     try:

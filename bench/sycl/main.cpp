@@ -16,6 +16,18 @@ sycl::queue& queue() {
 
 namespace {
 
+template <bool IsToHost>
+void transfer() {
+  transfer_problem p;
+  arrays memory;
+  int* on_device = IsToHost ? memory.input(p.values) : memory.output<int>(p.n);
+  measure_kernel([&](sycl::queue& q) {
+    q.copy(IsToHost ? on_device : p.values.data(), IsToHost ? p.returned.data() : on_device, p.n);
+  });
+  if (!IsToHost) p.returned = download(on_device, p.n);
+  p.verify();
+}
+
 template <bool WaitsForEach>
 void submit_in_order() {
   launch_problem p;
@@ -70,7 +82,9 @@ int main(int argc, char** argv) {
                 nd_range_benchmarks(),
                 portable_benchmarks(),
                 application_benchmarks(),
-                {{"submit", submit_in_order<false>},
+                {{"transfer_to_device", transfer<false>},
+                 {"transfer_to_host", transfer<true>},
+                 {"submit", submit_in_order<false>},
                  {"submit_and_wait", submit_in_order<true>},
                  {"submit_after_event", submit_after_event},
                  {"submit_with_buffer", submit_with_buffer}}});

@@ -166,6 +166,22 @@ TEST_P(usm_test, copies_and_fills_touch_only_what_they_are_asked_to) {
   sycl::free(memory, in_order);
 }
 
+TEST_P(usm_test, a_large_copy_from_or_to_ordinary_memory_keeps_its_place_in_the_queue) {
+  constexpr std::size_t count = 2'500'003;
+  sycl::queue in_order(device, sycl::property::queue::in_order());
+  auto* memory = sycl::malloc_device<int>(count, in_order);
+  std::vector<int> numbers(count), found(count + 1, -1);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  in_order.fill(memory, 7, count);
+  in_order.copy(numbers.data(), memory, count);
+  in_order.memset(memory + count - 2, 0, sizeof(int));
+  in_order.copy(memory, found.data(), count).wait();
+  numbers[count - 2] = 0;
+  numbers.push_back(-1);
+  EXPECT_TRUE(found == numbers);
+  sycl::free(memory, in_order);
+}
+
 // Enough of them for a backend that changes its method after a few hundred.
 TEST_P(usm_test, random_fills_give_what_the_host_would) {
   constexpr std::size_t size = 1 << 14;

@@ -1,7 +1,9 @@
 // The backend's own logic, over a stand-in driver. The shared tests run it on real GPUs.
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 
 #include <gtest/gtest.h>
 
@@ -10,6 +12,7 @@
 #include "backends/cuda/block_pool.hpp"
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/discover.hpp"
+#include "backends/cuda/staging.hpp"
 #include "cuda/fake_driver.hpp"
 
 namespace spoke::cuda {
@@ -174,6 +177,19 @@ TEST_F(cuda_stream, an_odd_pattern_fills_just_the_bytes_asked_for) {
       ASSERT_EQ(memory[index], pattern[index % 3]);
     EXPECT_EQ(memory.back(), std::byte{0});
   }
+}
+
+TEST_F(cuda_stream, a_large_copy_of_ordinary_memory_arrives_whole_in_both_directions) {
+  constexpr std::size_t bytes = stager::min_bytes + 12;
+  void* memory = context->allocate(&gpu, backend::memory_kind::device, bytes, 8);
+  std::vector<int> numbers(bytes / sizeof(int)), found(numbers.size() + 1, -1);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  stream->copy(memory, numbers.data(), bytes);
+  EXPECT_EQ(std::memcmp(memory, numbers.data(), bytes), 0);
+  stream->copy(found.data(), memory, bytes);
+  numbers.push_back(-1);
+  EXPECT_TRUE(found == numbers);
+  context->release(&gpu, backend::memory_kind::device, memory, bytes);
 }
 
 TEST_F(cuda_stream, rows_take_one_call_unless_the_driver_cannot_do_them) {

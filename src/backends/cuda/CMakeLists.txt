@@ -11,6 +11,7 @@ add_library(spoke_backend_cuda STATIC
   own_allocations.cpp
   result_pages.cpp
   rows.cpp
+  staging.cpp
   stream.cpp
   stream_resources.cpp)
 target_include_directories(spoke_backend_cuda PRIVATE ${PROJECT_SOURCE_DIR}/include)

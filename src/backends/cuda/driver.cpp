@@ -107,6 +107,14 @@ unique_event create_event(context_handle owner, unsigned flags) {
   return {event, {owner}};
 }
 
+unsigned memory_type_of(const void* pointer) {
+  pointer_attribute asked = pointer_attribute::memory_type;
+  unsigned type = 0;
+  void* answer = &type;
+  driver.get_pointer_attributes(1, &asked, &answer, pointer);
+  return type;
+}
+
 std::optional<device_handle> device_of(context_handle context) {
   if (context == nullptr || driver.push_context(context) != status::success) return std::nullopt;
   device_handle gpu = 0;

@@ -83,6 +83,7 @@ inline constexpr unsigned host_memory_portable_and_mapped = 1 | 2;
 inline constexpr unsigned managed_memory_attach_global = 1;
 inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned host_memory_type = 1;
+inline constexpr unsigned device_memory_type = 2;
 inline constexpr unsigned unified_memory_type = 4;
 inline constexpr std::uintptr_t legacy_stream = 1;
 inline constexpr std::uintptr_t per_thread_stream = 2;
@@ -241,6 +242,9 @@ using unique_device_memory = std::unique_ptr<void, releaser<&driver_functions::f
 using unique_host_memory = std::unique_ptr<void, releaser<&driver_functions::free_host>>;
 
 unique_event create_event(context_handle owner, unsigned flags);
+
+// 0 for memory that the driver does not know, which is the host's.
+unsigned memory_type_of(const void* pointer);
 
 // Nothing if it is not a context.
 std::optional<device_handle> device_of(context_handle context);

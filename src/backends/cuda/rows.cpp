@@ -8,13 +8,9 @@
 namespace spoke::cuda {
 namespace {
 
-// Memory that the driver does not know has no type, and is the host's.
 pitched_memory describe_rows(const void* first, std::size_t pitch) {
-  pointer_attribute asked = pointer_attribute::memory_type;
-  unsigned type = 0;
-  void* answer = &type;
-  driver.get_pointer_attributes(1, &asked, &answer, first);
-  if (type == 0) return {.type = host_memory_type, .on_host = first, .pitch = pitch};
+  if (memory_type_of(first) == 0)
+    return {.type = host_memory_type, .on_host = first, .pitch = pitch};
   return {.type = unified_memory_type, .address = first, .pitch = pitch};
 }
 

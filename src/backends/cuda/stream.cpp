@@ -60,7 +60,7 @@ stream::ticket stream::run(const backend::launch& work) {
 // With pageable memory on either side, the driver is done with that memory when it returns.
 stream::ticket stream::copy(void* to, const void* from, std::size_t bytes) {
   const context_scope scope(native_->context());
-  if (bytes != 0)
+  if (bytes != 0 && !shared_.large_copies.copy(native_->stream(), to, from, bytes))
     check_work(driver.copy(to, from, bytes, native_->stream()), "copy memory on the GPU");
   return next_ticket();
 }

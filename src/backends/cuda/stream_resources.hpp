@@ -11,6 +11,7 @@
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/fill.hpp"
 #include "backends/cuda/result_pages.hpp"
+#include "backends/cuda/staging.hpp"
 #include "support/ptx_entry.hpp"
 
 namespace spoke::cuda {
@@ -80,6 +81,7 @@ class device_resources {
   device& owner;
   result_pages& results;
   filler fills;
+  stager large_copies;
   device_clock clock;
 
  private:
