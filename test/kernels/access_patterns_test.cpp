@@ -214,6 +214,23 @@ TEST_P(access_patterns, one_work_item_s_additions_round_in_their_order) {
   EXPECT_EQ(std::count(sums, sums + std::ptrdiff_t{items} * distance, 0), items);
 }
 
+TEST_P(access_patterns, scattered_additions_of_one_work_item_round_as_in_a_loop) {
+  constexpr int updates = 600000, count = 100000;
+  const unsigned* which = random<unsigned>(updates, count);
+  auto* sums = shared<float>(count);
+  const auto amount = [](int step) { return step % 3 == 0 ? 0x1p24F : step % 7; };
+  expect_same(
+      sums, count,
+      [&] {
+        queue.single_task([=] {
+          for (int i = 0; i < updates; ++i) relaxed<float>(sums[which[i]]) += amount(i);
+        });
+      },
+      [&] {
+        for (int i = 0; i < updates; ++i) sums[which[i]] += amount(i);
+      });
+}
+
 TEST_P(access_patterns, additions_from_all_threads_reach_a_few_floats) {
   constexpr int items = 1 << 18, count = 8;
   auto* sums = shared<float>(count, 5);

@@ -7,6 +7,8 @@ add_library(spoke_target_cpu STATIC
   joint_rows.cpp late_atomics.cpp link.cpp lower_group_collectives.cpp mask_schedule.cpp
   memory_facts.cpp narrow_atomic_scopes.cpp place_group_variables.cpp plan_vectors.cpp
   registers_in_flight.cpp scalarize.cpp select_from_small_arrays.cpp shape_analysis.cpp
+  skip_idle_updates.cpp
+  split_sums.cpp
   spread_private_memory.cpp step_estimate.cpp stream_memory.cpp target.cpp unroll_row_walks.cpp
   vector_access.cpp widen/access_groups.cpp widen/arithmetic.cpp widen/calls.cpp
   widen/collectives.cpp widen/guess_stride.cpp widen/memory.cpp widen/run_by_lanes.cpp

@@ -78,7 +78,8 @@ bool could_notice(const AtomicRMWInst& update, const Instruction& later, bool ha
 //
 // A total of floating-point numbers rounds differently from adding them one by one. So those are
 // also added in order to a copy of the variable, which takes its place unless another thread has
-// changed it meanwhile. For that, no address may be listed twice.
+// changed it meanwhile. For that, no address may be listed twice. That costs more than it saves
+// if addresses seldom recur, so the list then serves for a while as a plain queue.
 class update_table {
  public:
   update_table(kernel_module& kernel, const AtomicRMWInst& model)
@@ -88,7 +89,9 @@ class update_table {
         builder_(&*kernel.entry->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
         rounds_(type_->isFloatingPointTy()),
         entry_type_(llvm::ArrayType::get(builder_.getInt64Ty(), rounds_ ? 4 : 2)),
-        length_(create_variable(*kernel.entry, builder_.getInt64Ty(), "updates")) {
+        length_(create_variable(*kernel.entry, builder_.getInt64Ty(), "updates")),
+        hits_(create_variable(*kernel.entry, builder_.getInt64Ty(), "hits")),
+        queue_fills_(create_variable(*kernel.entry, builder_.getInt64Ty(), "queue_fills")) {
     const auto reserve = [&](std::uint64_t bytes) {
       llvm::Value* workspace = kernel.entry->getArg(kernel.entry->arg_size() - 1);
       return builder_.CreateInBoundsPtrAdd(
@@ -96,7 +99,8 @@ class update_table {
     };
     index_ = reserve(capacity * sizeof(std::uint16_t));
     list_ = reserve(capacity * entry_type_->getNumElements() * sizeof(std::uint64_t));
-    builder_.CreateStore(builder_.getInt64(0), length_);
+    for (llvm::Value* count : {length_, hits_, queue_fills_})
+      builder_.CreateStore(builder_.getInt64(0), count);
   }
 
   void take(AtomicRMWInst& update) {
@@ -106,7 +110,9 @@ class update_table {
     llvm::Value* slot = builder_.CreateGEP(position_type, index_, slot_of(address));
     llvm::Value* position = builder_.CreateAnd(
         builder_.CreateZExt(read_any(position_type, slot), builder_.getInt64Ty()), capacity - 1);
-    llvm::Value* length = read_length();
+    // The last entry is never listed, as a full list is applied at once.
+    position = builder_.CreateSelect(is_queue(), builder_.getInt64(capacity - 1), position);
+    llvm::Value* length = read(length_);
     llvm::Value* is_listed = builder_.CreateICmpULT(position, length);
     llvm::Value* listed = read_any(builder_.getPtrTy(), field(position, place));
     Instruction* found = nullptr;
@@ -124,6 +130,7 @@ class update_table {
     accumulate(field(position, total));
     if (rounds_) {
       accumulate(field(position, copy));
+      builder_.CreateStore(builder_.CreateAdd(read(hits_), builder_.getInt64(1)), hits_);
       builder_.SetInsertPoint(missing);
       llvm::Value* is_taken =
           builder_.CreateAnd(is_listed, builder_.CreateICmpEQ(slot_of(listed), slot_of(address)));
@@ -139,13 +146,15 @@ class update_table {
     append(length, address, operand);
     length = builder_.CreateAdd(length, builder_.getInt64(1));
     builder_.CreateStore(length, length_);
-    apply_if(builder_.CreateICmpEQ(length, builder_.getInt64(capacity)), *missing);
+    Instruction* applied =
+        apply_if(builder_.CreateICmpEQ(length, builder_.getInt64(capacity)), *missing);
+    if (rounds_) plan_next_fill(*applied);
     update.eraseFromParent();
   }
 
   void apply_before(Instruction& end) {
     builder_.SetInsertPoint(&end);
-    apply_if(builder_.CreateIsNotNull(read_length()), end);
+    apply_if(builder_.CreateIsNotNull(read(length_)), end);
   }
 
  private:
@@ -154,8 +163,25 @@ class update_table {
   static constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
   static constexpr std::uint64_t capacity = 16384;
   static constexpr std::uint64_t fetched_ahead = 16;
+  static constexpr std::uint64_t fills_as_queue = 32;
 
-  llvm::Value* read_length() { return builder_.CreateLoad(builder_.getInt64Ty(), length_); }
+  llvm::Value* read(llvm::Value* count) {
+    return builder_.CreateLoad(builder_.getInt64Ty(), count);
+  }
+
+  llvm::Value* is_queue() {
+    return rounds_ ? builder_.CreateIsNotNull(read(queue_fills_)) : builder_.getFalse();
+  }
+
+  void plan_next_fill(Instruction& before) {
+    builder_.SetInsertPoint(&before);
+    llvm::Value* was_wasted = builder_.CreateICmpULT(read(hits_), builder_.getInt64(capacity / 4));
+    llvm::Value* fresh =
+        builder_.CreateSelect(was_wasted, builder_.getInt64(fills_as_queue), builder_.getInt64(0));
+    llvm::Value* left = builder_.CreateSub(read(queue_fills_), builder_.getInt64(1));
+    builder_.CreateStore(builder_.CreateSelect(is_queue(), left, fresh), queue_fills_);
+    builder_.CreateStore(builder_.getInt64(0), hits_);
+  }
 
   llvm::Value* read_any(llvm::Type* type, llvm::Value* address) {
     return builder_.CreateFreeze(builder_.CreateLoad(type, address));
@@ -176,12 +202,13 @@ class update_table {
   }
 
   // A locked instruction waits for its cache line alone, so lines are asked for beforehand.
-  void apply_if(llvm::Value* condition, Instruction& before) {
+  // Returns the place just after the totals are applied.
+  Instruction* apply_if(llvm::Value* condition, Instruction& before) {
     Instruction* then = llvm::SplitBlockAndInsertIfThen(
         condition, before.getIterator(), false,
         llvm::MDBuilder(before.getContext()).createUnlikelyBranchWeights());
     builder_.SetInsertPoint(then);
-    llvm::Value* length = read_length();
+    llvm::Value* length = read(length_);
     builder_.CreateStore(builder_.getInt64(0), length_);
     const auto [body, position] =
         llvm::SplitBlockAndInsertSimpleForLoop(length, then->getIterator());
@@ -193,15 +220,22 @@ class update_table {
     prefetch(builder_, builder_.CreateLoad(pointer, field(ahead, place)), true);
     llvm::Value* address = builder_.CreateLoad(pointer, field(position, place));
     if (rounds_) {
+      Instruction* queued = nullptr;
+      Instruction* combined = nullptr;
+      llvm::SplitBlockAndInsertIfThenElse(is_queue(), body, &queued, &combined);
+      builder_.SetInsertPoint(queued);
+      update_memory(address, builder_.CreateLoad(type_, field(position, total)));
+      builder_.SetInsertPoint(combined);
       llvm::Type* bits = builder_.getIntNTy(type_->getScalarSizeInBits());
       llvm::Value* expected = builder_.CreateLoad(bits, field(position, original));
       llvm::Value* outcome = builder_.CreateAtomicCmpXchg(
           address, expected, builder_.CreateLoad(bits, field(position, copy)), {}, relaxed,
           relaxed);
-      builder_.SetInsertPoint(
-          llvm::SplitBlockAndInsertIfElse(builder_.CreateExtractValue(outcome, 1), body, false));
+      builder_.SetInsertPoint(llvm::SplitBlockAndInsertIfElse(
+          builder_.CreateExtractValue(outcome, 1), combined->getIterator(), false));
     }
     update_memory(address, builder_.CreateLoad(type_, field(position, total)));
+    return then;
   }
 
   void update_memory(llvm::Value* address, llvm::Value* operand) {
@@ -212,7 +246,8 @@ class update_table {
     builder_.CreateStore(address, field(position, place));
     builder_.CreateStore(operand, field(position, total));
     if (!rounds_) return;
-    llvm::LoadInst* now = builder_.CreateLoad(type_, address);
+    llvm::LoadInst* now = builder_.CreateLoad(
+        type_, builder_.CreateSelect(is_queue(), field(position, total), address));
     now->setAtomic(relaxed);
     builder_.CreateStore(now, field(position, original));
     builder_.CreateStore(combine(builder_, operation_, now, operand), field(position, copy));
@@ -225,6 +260,8 @@ class update_table {
   bool rounds_;
   llvm::ArrayType* entry_type_;
   llvm::AllocaInst* length_;
+  llvm::AllocaInst* hits_;
+  llvm::AllocaInst* queue_fills_;
   llvm::Value* index_;
   llvm::Value* list_;
 };

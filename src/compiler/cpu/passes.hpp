@@ -14,6 +14,14 @@ void place_group_variables(kernel_module& kernel);
 // Leaves: each rsqrt built-in as a division marked with `rsqrt_ulps`, which `widen` may estimate.
 void expand_rsqrt(kernel_module& kernel);
 
+// Does the commonest work of `extend_indices` while it still can: LLVM forgets that a sum of ints
+// cannot wrap when it reorders the terms.
+//
+//   sext(row + x + k)   =>   sext(x) + sext(row) + sext(k)
+//
+// Needs:  sums as the source has them.
+void split_sums(kernel_module& kernel);
+
 // A call costs a vector kernel all of its registers.
 // Leaves: where the processor has fused multiply-add, the bodies from inline_math_source.cpp in
 //         place of calls to the functions that it has.
@@ -111,6 +119,11 @@ void form_range_loops(kernel_module& kernel);
 // Needs:  normalized control flow.
 // Leaves: for an nd_range, a `cpu_entry` with no barriers.
 void form_group_loops(kernel_module& kernel);
+
+// Most updates of a minimum or a maximum change nothing, which a load can tell without taking the
+// cache line from other threads.
+// Leaves: relaxed ones behind such a test.
+void skip_idle_updates(kernel_module& kernel);
 
 // Combines late updates of one address in a table of the thread's own, and applies the totals when
 // that is full and before the entry returns. Threads then seldom compete for a cache line.

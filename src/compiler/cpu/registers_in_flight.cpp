@@ -25,6 +25,29 @@ struct loop_summary {
   bool streams_by_gathers = false;
 };
 
+unsigned registers_for(const llvm::Value& value) {
+  return value.getType()->isPointerTy()
+             ? 2
+             : llvm::divideCeil(value.getType()->getScalarSizeInBits(), 32);
+}
+
+// The most that a block's own values take at once, for one register of work-items.
+unsigned peak_registers(const llvm::BasicBlock& block, const shape_analysis& shapes) {
+  const auto counts = [&](const llvm::Value* value) {
+    return value->getType()->isFloatingPointTy() && shapes.of(value).is_varying();
+  };
+  llvm::SmallPtrSet<const llvm::Value*, 32> live;
+  unsigned now = 0, peak = 0;
+  for (const llvm::Instruction& instruction : llvm::reverse(block)) {
+    if (llvm::isa<llvm::PHINode>(instruction)) break;
+    if (live.erase(&instruction)) now -= registers_for(instruction);
+    for (const llvm::Value* operand : instruction.operand_values())
+      if (counts(operand) && live.insert(operand).second) now += registers_for(*operand);
+    peak = std::max(peak, now);
+  }
+  return peak;
+}
+
 bool feeds_own_address(const llvm::LoadInst& load, const llvm::Loop& loop) {
   llvm::SmallSetVector<const llvm::Value*, 16> sources;
   sources.insert(load.getPointerOperand());
@@ -49,9 +72,7 @@ loop_summary summarize(const llvm::Loop& loop, const shape_analysis& shapes) {
   llvm::SmallPtrSet<const llvm::Value*, 16> live;
   const auto keep = [&](const llvm::Value* value) {
     if (!shapes.of(value).is_varying() || !live.insert(value).second) return;
-    summary.live_registers += value->getType()->isPointerTy()
-                                  ? 2
-                                  : llvm::divideCeil(value->getType()->getScalarSizeInBits(), 32);
+    summary.live_registers += registers_for(*value);
   };
   for (const llvm::PHINode& phi : loop.getHeader()->phis()) keep(&phi);
   summary.carries_vector = !live.empty();
@@ -165,6 +186,8 @@ unsigned registers_in_flight(llvm::Function& kernel, const compile_request& requ
     is_wanted |= summary.instructions <= short_loop_instructions &&
                  (summary.carries_vector || summary.is_divergent || summary.ends_at_a_bound);
     allowed = std::min(allowed, registers / (summary.live_registers + temporary_registers));
+    for (const llvm::BasicBlock* block : loop->blocks())
+      allowed = std::min(allowed, registers / std::max(peak_registers(*block, shapes), 1U));
     if (summary.streams_by_gathers) return 1;  // more lanes would only crowd the cache
     if (summary.is_divergent) allowed = std::min(allowed, 2U);  // all lanes wait for the slowest
   }

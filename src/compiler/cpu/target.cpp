@@ -112,6 +112,7 @@ void lower(pass_runner& run) {
   run("expand_rsqrt", expand_rsqrt);
   run("inline_math_builtins", inline_math_builtins);
   run("select_processor", select_processor);
+  run("split_sums", split_sums);
   run("simplify", simplify);
   run("inline_hot_math", inline_hot_math);  // after calls on constants have been folded
   run("scalarize", scalarize);
@@ -136,6 +137,7 @@ void lower(pass_runner& run) {
   run("stream_memory", stream_memory);
   run("form_range_loops", form_range_loops);
   run("form_group_loops", form_group_loops);
+  run("skip_idle_updates", skip_idle_updates);
   run("combine_atomics", combine_atomics);
   run("optimize", optimize);
   run("emulate_gathers", emulate_gathers);
