@@ -1,4 +1,6 @@
 // The backend's own logic, over a stand-in driver. The shared tests run it on real GPUs.
+#include <sched.h>
+
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -185,6 +187,9 @@ TEST_F(cuda_stream, a_large_copy_of_ordinary_memory_arrives_whole_in_both_direct
   std::vector<int> numbers(bytes / sizeof(int)), found(numbers.size() + 1, -1);
   std::iota(numbers.begin(), numbers.end(), 0);
   stream->copy(memory, numbers.data(), bytes);
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  EXPECT_EQ(fake.events_recorded, CPU_COUNT(&allowed) > 1 ? 9 : 0);  // one for each piece
   EXPECT_EQ(std::memcmp(memory, numbers.data(), bytes), 0);
   stream->copy(found.data(), memory, bytes);
   numbers.push_back(-1);

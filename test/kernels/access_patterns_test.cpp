@@ -215,19 +215,19 @@ TEST_P(access_patterns, one_work_item_s_additions_round_in_their_order) {
 }
 
 TEST_P(access_patterns, scattered_additions_of_one_work_item_round_as_in_a_loop) {
-  constexpr int updates = 600000, count = 100000;
-  const unsigned* which = random<unsigned>(updates, count);
+  constexpr int updates = 1000000, count = 1000003;  // so many that few recur soon
   auto* sums = shared<float>(count);
+  const auto which = [](unsigned step) { return step % 256 == 0 ? 5 : step * step / 3 % count; };
   const auto amount = [](int step) { return step % 3 == 0 ? 0x1p24F : step % 7; };
   expect_same(
       sums, count,
       [&] {
         queue.single_task([=] {
-          for (int i = 0; i < updates; ++i) relaxed<float>(sums[which[i]]) += amount(i);
+          for (int i = 0; i < updates; ++i) relaxed<float>(sums[which(i)]) += amount(i);
         });
       },
       [&] {
-        for (int i = 0; i < updates; ++i) sums[which[i]] += amount(i);
+        for (int i = 0; i < updates; ++i) sums[which(i)] += amount(i);
       });
 }
 

@@ -10,6 +10,8 @@ namespace {
 
 using value_set = llvm::SmallSetVector<const llvm::Value*, 32>;
 
+constexpr std::size_t max_terms = 8;
+
 // A wrong guess costs only speed.
 value_set guess_what_varies(llvm::Function& kernel) {
   value_set varying;
@@ -31,6 +33,7 @@ llvm::Value* take_shared_terms(llvm::Value* sum, const value_set& varying,
                                llvm::SmallVectorImpl<term>& shared) {
   using namespace llvm::PatternMatch;
   for (llvm::Value *left = nullptr, *right = nullptr;; sum = left) {
+    if (shared.size() == max_terms) return sum;
     const bool adds = match(sum, m_NSWAdd(m_Value(left), m_Value(right)));
     if (!adds && !match(sum, m_NSWSub(m_Value(left), m_Value(right)))) return sum;
     if (adds && varying.contains(right)) std::swap(left, right);

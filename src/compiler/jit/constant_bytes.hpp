@@ -25,6 +25,10 @@ struct constant_bytes {
       for (unsigned index = 0; index < record->getNumElements(); ++index)
         add(value->getAggregateElement(index),
             offset + layout.getStructLayout(record)->getElementOffset(index));
+    } else if (type->isVectorTy() && type->getScalarType()->isIntegerTy(1)) {
+      for (unsigned index = 0; llvm::Constant* lane = value->getAggregateElement(index); ++index)
+        if (const std::uint64_t bit = offset * 8 + index; lane->isOneValue())
+          words[bit / 64] |= std::uint64_t{1} << bit % 64;
     } else if (type->isArrayTy() || type->isVectorTy()) {
       const std::uint64_t step = layout.getTypeAllocSize(type->getContainedType(0));
       for (unsigned index = 0; llvm::Constant* element = value->getAggregateElement(index); ++index)

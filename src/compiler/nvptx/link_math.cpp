@@ -132,6 +132,8 @@ void link_math(kernel_module& kernel) {
   for (llvm::GlobalObject& object : kernel.module->global_objects())
     if (&object != kernel.entry && !object.isDeclaration())
       object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  for (llvm::Function& function : *kernel.module)
+    function.removeFnAttr("no-builtins");  // or it would not inline
   answer_reflection(kernel);
   retarget(kernel);  // the library was built for an old GPU, and would not inline
 }

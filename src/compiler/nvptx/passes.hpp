@@ -83,7 +83,7 @@ void plan_unrolling(kernel_module& kernel);
 void lower_atomics(kernel_module& kernel);
 
 // Needs:  optimised IR, since LLVM would undo it.
-// Leaves: no minimum, maximum or saturating sum of under 32 bits: from sm_90 on, the driver can get
+// Leaves: no minimum, maximum or saturating sum of up to 16 bits: from sm_90 on, the driver can get
 //         `max.u16(x, k) == k` wrong. Long copies and fills go by words, where the back end's go by
 //         bytes.
 void widen_operations(kernel_module& kernel);

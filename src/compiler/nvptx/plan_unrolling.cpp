@@ -19,11 +19,12 @@ using llvm::Loop;
 using loop_set = llvm::SmallSetVector<Loop*, 8>;
 
 // In instructions, after unrolling. They were chosen on an H100.
-constexpr std::uint64_t max_whole_loop = 2400;
+constexpr std::uint64_t max_whole_loop = 3000;
 constexpr std::uint64_t max_partial_body = 320;
 constexpr std::uint64_t max_growth_for_arrays = 12000;
 constexpr std::uint64_t max_growth = 24000;
 
+constexpr unsigned max_call_depth = 5;
 constexpr std::uint64_t max_copies = 32;
 constexpr std::uint64_t max_trips_of_unknown_loop = 8;
 
@@ -31,21 +32,33 @@ constexpr std::uint64_t max_trips_of_unknown_loop = 8;
 // running.
 constexpr std::uint64_t max_array_bytes = 448;
 
-// The math library's functions are yet to be inlined, and the driver expands divisions and roots.
-std::uint64_t weight_of(const Instruction& instruction) {
+std::uint64_t size_when_inlined(const llvm::Function& function, unsigned depth);
+
+// The driver expands divisions and roots.
+std::uint64_t weight_of(const Instruction& instruction, unsigned depth = max_call_depth) {
   if (const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction))
     return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address, 0)) ? 0 : 1;
   if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
     if (intrinsic->getIntrinsicID() == llvm::Intrinsic::nvvm_sqrt_rn_f) return 8;
     return intrinsic->isAssumeLikeIntrinsic() ? 0 : 1;
   }
-  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-    return call->isInlineAsm() ? 8 : 30;
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+    const llvm::Function* callee = call->getCalledFunction();
+    return callee == nullptr || depth == 0 ? 8 : size_when_inlined(*callee, depth - 1);
+  }
   if (instruction.getOpcode() == Instruction::FDiv) return 8;
   return llvm::isa<llvm::PHINode, llvm::CastInst, llvm::GetElementPtrInst, llvm::BranchInst>(
              instruction)
              ? 0
              : 1;
+}
+
+// The math library's functions are still calls.
+std::uint64_t size_when_inlined(const llvm::Function& function, unsigned depth) {
+  std::uint64_t size = 1;
+  for (const Instruction& instruction : llvm::instructions(function))
+    size += weight_of(instruction, depth);
+  return size;
 }
 
 bool is_convergent(const Instruction& instruction) {
@@ -176,13 +189,19 @@ class planner {
     return analysis_.evolution.getSmallConstantMaxTripCount(&loop);
   }
 
+  std::uint64_t own_size(const llvm::BasicBlock& block) {
+    const auto [entry, is_new] = block_sizes_.try_emplace(&block, 0);
+    if (is_new)
+      for (const Instruction& instruction : block) entry->second += weight_of(instruction);
+    return entry->second;
+  }
+
   // Of the blocks directly in `loop`, or outside all loops, and of the loops in it as planned.
   template <typename Blocks>
   std::uint64_t size_of(const Loop* loop, Blocks&& blocks, llvm::ArrayRef<Loop*> inner_loops) {
     std::uint64_t size = 1;
     for (const llvm::BasicBlock* block : blocks)
-      if (analysis_.loops.getLoopFor(block) == loop)
-        for (const Instruction& instruction : *block) size += weight_of(instruction);
+      if (analysis_.loops.getLoopFor(block) == loop) size += own_size(*block);
     for (Loop* inner : inner_loops)
       size = llvm::SaturatingMultiplyAdd(whole_.contains(inner) ? most_trips(*inner) : 1,
                                          body_size(*inner), size);
@@ -199,6 +218,7 @@ class planner {
 
   llvm::Function& entry_;
   loop_analysis analysis_;
+  llvm::DenseMap<const llvm::BasicBlock*, std::uint64_t> block_sizes_;
   loop_set whole_;  // to be unrolled completely
   std::uint64_t rolled_size_ = 0;
 };

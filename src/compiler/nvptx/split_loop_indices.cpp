@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -90,7 +91,9 @@ class splitter {
                                                                match::m_Value(step)))) ||
         !is_fixed(step))
       return std::nullopt;
-    return line{widen(counter.getIncomingValueForBlock(loop_.getLoopPreheader())), widen(step)};
+    // The first trip must not depend on a step that the source may never work out.
+    return line{widen(counter.getIncomingValueForBlock(loop_.getLoopPreheader())),
+                widen(llvm::isGuaranteedNotToBePoison(step) ? step : before_.CreateFreeze(step))};
   }
 
   std::optional<line> scaled(std::optional<line> given, Value* factor) {

@@ -11,7 +11,7 @@ constexpr std::uint64_t shortest_byte_loop = 128;  // the back end unrolls anyth
 template <typename Call, typename Compute>
 void compute_in_registers(Call& call, Compute compute) {
   llvm::Type* narrow = call.getType();
-  if (narrow->getScalarSizeInBits() >= register_bits) return;
+  if (narrow->getScalarSizeInBits() > register_bits / 2) return;
   llvm::IRBuilder<> builder(&call);
   const auto widened = [&](llvm::Value* operand) {
     return builder.CreateIntCast(operand, narrow->getWithNewBitWidth(register_bits),
@@ -43,6 +43,22 @@ void widen(llvm::SaturatingInst& call) {
   });
 }
 
+void widen_reduction(llvm::IntrinsicInst& call) {
+  namespace intrinsic = llvm::Intrinsic;
+  const intrinsic::ID id = call.getIntrinsicID();
+  const bool is_signed = id == intrinsic::vector_reduce_smin || id == intrinsic::vector_reduce_smax;
+  if ((!is_signed && id != intrinsic::vector_reduce_umin && id != intrinsic::vector_reduce_umax) ||
+      call.getType()->getScalarSizeInBits() > register_bits / 2)
+    return;
+  llvm::IRBuilder<> builder(&call);
+  llvm::Value* lanes = call.getArgOperand(0);
+  lanes =
+      builder.CreateIntCast(lanes, lanes->getType()->getWithNewBitWidth(register_bits), is_signed);
+  call.replaceAllUsesWith(
+      builder.CreateTrunc(builder.CreateUnaryIntrinsic(id, lanes), call.getType()));
+  call.eraseFromParent();
+}
+
 void widen(llvm::MemIntrinsic& call) {
   const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call.getLength());
   if (length != nullptr && length->getZExtValue() < shortest_byte_loop) return;
@@ -64,6 +80,8 @@ void widen_operations(kernel_module& kernel) {
         widen(*sum);
       else if (auto* memory = llvm::dyn_cast<llvm::MemIntrinsic>(instruction))
         widen(*memory);
+      else if (auto* other = llvm::dyn_cast<llvm::IntrinsicInst>(instruction))
+        widen_reduction(*other);
     }
 }
 

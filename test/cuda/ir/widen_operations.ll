@@ -18,6 +18,8 @@ define void @kernel(ptr %closure) {
   %shorts = bitcast <4 x i8> %sum to <2 x i16>
   %rest = call <2 x i16> @llvm.usub.sat(<2 x i16> %shorts, <2 x i16> <i16 9, i16 300>)
   store <2 x i16> %rest, ptr %data
+  %least = call i16 @llvm.vector.reduce.umin(<2 x i16> %rest)
+  store volatile i16 %least, ptr %data
   %after = getelementptr i8, ptr %data, i64 8
   call void @llvm.memset(ptr align 8 %after, i8 0, i64 160, i1 false)
   ret void
