@@ -247,8 +247,13 @@ void access_groups::collect(llvm::BasicBlock& block, const shape_analysis& shape
     if (span == 0) continue;
     if (!own) {
       if (open.size() == max_open_groups) open.erase(open.begin());
-      own = open.emplace_back(std::make_shared<access_group>());
+      own = std::make_shared<access_group>();
       own->members.push_back({&instruction, 0});
+      for (const auto& earlier : open)
+        for (const access_group::member& member : earlier->members)
+          if (llvm::isa<llvm::LoadInst>(instruction) && llvm::isa<llvm::StoreInst>(member.access))
+            own->writes.push_back(member.access);
+      open.push_back(own);
     }
     groups_[&instruction] = own;
   }

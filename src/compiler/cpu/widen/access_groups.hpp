@@ -19,7 +19,7 @@ struct access_group {
   };
   llvm::SmallVector<member, 4> members;
 
-  // For loads, what has been written since the first.
+  // For loads, the writes since the first, and earlier stores that may be put off until after it.
   llvm::SmallVector<const llvm::Instruction*> writes;
 
   // By element, from the lowest, once the first load has been widened.
