@@ -87,6 +87,20 @@ TEST_P(access_patterns, a_field_is_read_after_a_store_that_may_change_it) {
   });
 }
 
+TEST_P(access_patterns, a_value_that_some_work_items_replace_is_read_first) {
+  constexpr int items = 100;
+  int* data = random<int>(2 * items, 1000);
+  const int* wanted = random<int>(items, 2);
+  expect_as_in_a_loop(data, 2 * items, items, [=](std::size_t i) {
+    int old = -1;
+    if (wanted[i] != 0) {
+      old = data[i];
+      data[i] = 5000;
+    }
+    data[items + i] = old;
+  });
+}
+
 TEST_P(access_patterns, rows_of_any_length_are_walked_in_order) {
   constexpr int rows = 37;
   for (const int length : {1, 3, 4, 5, 8, 31}) {

@@ -1,6 +1,6 @@
 add_library(spoke_jit STATIC
   apply_variant.cpp diagnostics.cpp generate_code.cpp index_by_bytes.cpp inline_calls.cpp
-  kernel_module.cpp lower_atomics.cpp pass_runner.cpp prepare_kernel.cpp purify_math.cpp
+  kernel_module.cpp lower_atomics.cpp pass_runner.cpp pinned_loads.cpp prepare_kernel.cpp purify_math.cpp
   entry_steps.cpp expand_math_intrinsics.cpp expand_memory_intrinsic.cpp expand_vector_cast.cpp
   normalize_control_flow.cpp
   argument_uses.cpp assume_facts.cpp choose_facts.cpp stable_rounding.cpp

@@ -9,6 +9,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include "compiler/jit/pinned_loads.hpp"
 #include "support/error.hpp"
 #include "support/settings.hpp"
 
@@ -66,11 +67,13 @@ void verify(const kernel_module& kernel, llvm::StringRef last_step) {
 }
 
 void run_llvm_passes(kernel_module& kernel, llvm::StringRef pipeline) {
+  llvm::PassInstrumentationCallbacks callbacks;
+  pin_masked_loads(callbacks);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(kernel.machine.get());
+  llvm::PassBuilder builder(kernel.machine.get(), {}, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
