@@ -45,6 +45,12 @@ bool names_a_loader(const std::string& path) {
     fail(error_kind::runtime, "cannot open {}: {}. Check that the installation is whole.", module,
          std::strerror(errno));
   setenv("LD_PRELOAD", preload.c_str(), 1);
+  // A copy of libspoke that lies beside the program, ready to ship, has no compiler.
+  const char* const earlier = std::getenv("LD_LIBRARY_PATH");
+  const std::string libraries = own_directory().parent_path() / "lib";
+  const bool has_earlier = earlier != nullptr && *earlier != '\0';
+  setenv("LD_LIBRARY_PATH",
+         (has_earlier ? fmt::format("{}:{}", earlier, libraries) : libraries).c_str(), 1);
   const std::string program = names_a_loader(given.files[0]) ? given.files[0] : "/proc/self/exe";
   execv(program.c_str(), argv);
   fail(error_kind::runtime, "cannot start {}: {}.", program, std::strerror(errno));
