@@ -53,7 +53,9 @@ TEST_P(process_test, a_long_chain_of_events_takes_no_more_memory_than_a_short_on
   };
   const std::size_t before = bytes_after(4000);
   const std::size_t between = bytes_after(20000);
-  const std::size_t after = bytes_after(20000);
+  std::size_t after = bytes_after(20000);
+  // PoCL frees finished events a moment later, on a thread of its own. A leak only grows meanwhile.
+  for (int again = 0; again < 20 && after >= between + 200000; ++again) after = bytes_after(256);
   // A driver's pool may grow once, when its backlog is longer than ever. A leak shows both times.
   EXPECT_TRUE(between < before + 200000 || after < between + 200000)
       << before << ", " << between << " and " << after << " bytes";
